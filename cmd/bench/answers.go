@@ -14,12 +14,18 @@ type result struct {
 	Residual float64
 }
 
+// parseResult reads the first value of the output, since sample prints one for each state.
+func parseResult(output []byte) (result, error) {
+	var r result
+	err := json.NewDecoder(bytes.NewReader(output)).Decode(&r)
+	return r, err
+}
+
 // accept fails unless the output answers the job. It returns how far apart the bounds on τ are, as a ratio, or 0.
 func (j job) accept(output []byte) (spread float64, err error) {
 	const largestResidual = 1e-14
-	var r result
-	// A decoder stops after one value, and sample prints one for each state.
-	if err := json.NewDecoder(bytes.NewReader(output)).Decode(&r); err != nil {
+	r, err := parseResult(output)
+	if err != nil {
 		return 0, err
 	}
 	if r.Residual > largestResidual {
@@ -45,24 +51,29 @@ type peerResult struct {
 	Answer  map[string]any
 }
 
+// mixingTimeAtLeast is the answer of a peer that follows only some of the starts.
+const mixingTimeAtLeast = "tmix_at_least"
+
 // claims names our claim for each of the peers' answers.
 var claims = map[string]string{
-	"tmix":       "mixing-time",
-	"gap":        "gap",
-	"phi":        "conductance",
-	"resistance": "resistance",
-	"max_w1":     "contraction",
-	"hitting":    "hitting-time",
+	"tmix":            "mixing-time",
+	mixingTimeAtLeast: "mixing-time",
+	"gap":             "gap",
+	"phi":             "conductance",
+	"resistance":      "resistance",
+	"max_w1":          "contraction",
+	"hitting":         "hitting-time",
 }
 
 // agrees checks that the peer's answer lies within our bounds, but for its own error.
+// A peer that follows only some starts may miss the slowest, so it can contradict only our upper bound.
 func (p peerResult) agrees(output []byte) error {
 	const (
 		peerError    = 1e-6
 		lanczosError = 0.1 // which can only overestimate a gap
 	)
-	var r result
-	if err := json.Unmarshal(output, &r); err != nil {
+	r, err := parseResult(output)
+	if err != nil {
 		return err
 	}
 	for key, claim := range claims {
@@ -78,7 +89,9 @@ func (p peerResult) agrees(output []byte) error {
 		if b.Lower == nil || b.Upper == nil {
 			return fmt.Errorf("the peer has a %s, and we lack a bound on it", claim)
 		}
-		if theirs.Float() < b.Lower.Float()*(1-peerError) || theirs.Float() > b.Upper.Float()*(1+above) {
+		tooLow := key != mixingTimeAtLeast && theirs.Float() < b.Lower.Float()*(1-peerError)
+		tooHigh := theirs.Float() > b.Upper.Float()*(1+above)
+		if tooLow || tooHigh {
 			return fmt.Errorf("the peer's %s is %s, outside our bounds %s and %s",
 				claim, theirs.Approx(), b.Lower.Approx(), b.Upper.Approx())
 		}

@@ -16,10 +16,13 @@ var (
 	awkward []byte
 	//go:embed numpy_peer.py
 	numpyPeer []byte
+	//go:embed sparse_peer.py
+	sparsePeer []byte
 )
 
 const (
 	numpyPeerName   = "numpy_peer.py"
+	sparsePeerName  = "sparse_peer.py"
 	tinyEntriesFile = "tiny-entries.csv"
 	tinyEntries     = "1,1e-1000,0\n0,1,3e-1000\n7e-1000,1e-1000,1\n"
 )
@@ -34,6 +37,7 @@ func (b *bench) writeAwkwardInputs() error {
 	err := errors.Join(
 		os.WriteFile(script, awkward, 0o600),
 		os.WriteFile(filepath.Join(b.tools, numpyPeerName), numpyPeer, 0o600),
+		os.WriteFile(filepath.Join(b.tools, sparsePeerName), sparsePeer, 0o600),
 		os.WriteFile(filepath.Join(b.Data, tinyEntriesFile), []byte(tinyEntries), 0o600),
 	)
 	if err != nil {

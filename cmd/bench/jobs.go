@@ -51,6 +51,12 @@ func alone(name, input, command string, spread float64, target string) job {
 	return job{name, input, command, spread, []peer{{target: target}}, nil}
 }
 
+// within is a pair of bounds on τ that are at most spread apart, as a ratio.
+func within(spread float64, input string, p peer, target string) job {
+	p.target = target
+	return job{fmt.Sprintf("τ within %gx", spread), input, "prove FILE", spread, []peer{p}, nil}
+}
+
 // realTime is τ to six digits, for the continuous-time chain whose rates are the input's weights.
 func realTime(input string) job {
 	return job{"τ in continuous time", input, "prove FILE --rates", 1 + 1e-6,
@@ -61,8 +67,18 @@ var (
 	stepping = peer{"SciPy stepping", "tmix FILE --method stepping", "4x"}
 	loose    = peer{"ARPACK at 3e-3", "gap FILE --method arpack --tolerance 3e-3", ""}
 	milp     = peer{"HiGHS", "conductance FILE", "5x"}
-	balanced = peer{"SciPy, balance assumed", "gap FILE --method floats", "1 s"}
+	balanced = peer{"SciPy, balance assumed", "gap FILE --method balanced", "1 s"}
 	lp       = peer{"HiGHS", "resistance FILE", "5x"}
+)
+
+// The peers for slow chains. Each row sets its own target.
+var (
+	squaring          = peer{name: "NumPy squaring", command: "tmix FILE --method squaring"}
+	absorbing         = peer{name: "Arnoldi over SuperLU", command: "tmix FILE --method absorbing"}
+	arnoldi           = peer{name: "Arnoldi over SuperLU, a few starts", command: "tmix FILE --method arnoldi"}
+	fourier           = peer{name: "Fourier inversion, one start", command: "tmix FILE --method fourier"}
+	twoStarts         = peer{name: "SciPy stepping, two starts", command: "tmix FILE --method two-starts"}
+	twoStartsDirected = peer{name: "SciPy stepping, two starts", command: "tmix FILE --method two-starts-directed"}
 )
 
 var jobs = []job{
@@ -90,17 +106,19 @@ var jobs = []job{
 	exactTime("dense-2000.npy", peer{"NumPy", "tmix FILE", "0.5x"}),
 	{"exact τ at 1e-12", "dense-300.npy", "prove FILE --eps 1e-12", 1,
 		[]peer{{"NumPy", "tmix FILE --eps 1e-12", "0.1 s"}}, nil},
-	alone("10,000 samples", "dense-300.npy", "sample FILE -n 10000", 0, "0.1 s"),
-	alone("exact τ", "cycle-4000.npz", "prove FILE", 1, "30 s, 2 GB"),
-	alone("exact τ", "cold-200.npz", "prove FILE", 1, "30 s, 2 GB"),
+	{"10,000 samples", "dense-300.npy", "sample FILE -n 10000", 0,
+		[]peer{{"NumPy", "sample FILE --eps 0.01 --number 10000", "0.1 s"}}, nil},
+	exactTime("metropolis-1000.npz", peer{"SciPy stepping", "tmix FILE --method stepping", "10 s, 2 GB"}),
+	within(10, "cycle-4000.npz", arnoldi, "30 s, 2 GB"),
+	within(10, "cold-200.npz", squaring, "30 s, 2 GB"),
 	alone("exact τ", "three states, entries of 1e-1000", "prove "+tinyEntriesFile, 1, ""),
 	gap("six digits", "knapsack-4000", 1e-6, peer{"FLINT", "rigorous-gap FILE", "100x"}),
 	gap("10%", "knapsack-1000000", 0.1, peer{"ARPACK", "gap FILE --method arpack", "3x"}, loose),
 	gap("10%", "cubic-100000", 0.1, peer{"ARPACK", "gap FILE --method arpack", "5x"}, loose),
 	gap("1%", "grid-300x300", 0.01, peer{"ARPACK over CHOLMOD", "gap FILE --method shift-invert", "0.5x"}),
-	gap("1%", "directedmetropolis-1000", 0.01, balanced),
-	gap("1%", "directedwell-100000", 0.01, balanced),
-	gap("1%", "directedqueue-100000", 0.01, balanced),
+	gap("1%", "metropolis-1000.npz", 0.01, balanced),
+	gap("1%", "well-100000.npz", 0.01, balanced),
+	gap("1%", "queue-100000.npz", 0.01, balanced),
 	stationary("π estimate", "directed-100000", peer{"power iteration", "stationary FILE --method power", "2x"}),
 	stationary("π estimate", "directedgrid-316x316", peer{"SuperLU", "stationary FILE --method sparse-lu", "1x"}),
 	stationary("exact π", "directed-300", peer{"FLINT", "exact-stationary FILE", "0.5x"}),
@@ -115,15 +133,16 @@ var jobs = []job{
 	{"exact β", "knapsack-10000", "prove FILE --claim contraction", 1, []peer{{"POT", "curvature FILE", "2x"}}, nil},
 	{"H to six digits", "grid-1000x1000", "prove FILE --to 0", 1 + 1e-6,
 		[]peer{{"SuperLU", "hitting FILE", "1x"}}, nil},
-	alone("τ within 2x", "path-100000", "prove FILE", 2, "10 s, 2 GB"),
-	alone("τ within 2x", "tree-100000", "prove FILE", 2, "10 s, 2 GB"),
-	alone("τ within 10x", "directedtorus-150", "prove FILE", 10, "10 s, 2 GB"),
-	alone("τ within 20x", "directedtorus-316", "prove FILE", 20, "15 s, 2 GB"),
-	alone("τ within 4x", "directedblocks-1000000", "prove FILE", 4, "180 s"),
-	alone("τ within 3x", "directedruin-10000", "prove FILE", 3, "10 s, 2 GB"),
-	alone("τ within 10x", "directedqueue-100000", "prove FILE", 10, "10 s, 2 GB"),
-	alone("τ within 10x", "directedwell-10000", "prove FILE", 10, "10 s, 2 GB"),
-	alone("τ within 10x", "directedwell-100000", "prove FILE", 10, "10 s, 2 GB"),
+	within(2, "path-100000.npz", arnoldi, "10 s, 2 GB"),
+	within(2, "tree-100000.npz", arnoldi, "10 s, 2 GB"),
+	within(10, "torus-150.npz", arnoldi, "10 s, 2 GB"),
+	within(20, "torus-316.npz", arnoldi, "15 s, 2 GB"),
+	within(4, "blocks-1000000", twoStarts, "180 s"),
+	within(4, "directedblocks-1000000", twoStartsDirected, "180 s"),
+	within(3, "ruin-10000.npz", absorbing, "10 s, 2 GB"),
+	within(10, "queue-100000.npz", fourier, "10 s, 2 GB"),
+	within(10, "well-10000.npz", arnoldi, "10 s, 2 GB"),
+	within(10, "well-100000.npz", arnoldi, "10 s, 2 GB"),
 	alone("τ within 50x", "knapsack model, 10.2 million states",
 		"prove knapsack sizes=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24 capacity=159",
 		50, "300 s, 12 GB"),

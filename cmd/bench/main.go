@@ -68,7 +68,8 @@ func (b *bench) prepare() error {
 	if err := os.WriteFile(filepath.Join(b.tools, "peers.py"), peers, 0o600); err != nil {
 		return err
 	}
-	if _, err := execute("", "go", "build", "-o", b.tools, "github.com/rapidmix/rapidmix/cmd/certify"); err != nil {
+	const commandPackage = "github.com/rapidmix/rapidmix/cmd/certify"
+	if _, err := execute("", "go", "build", "-o", b.tools, commandPackage); err != nil {
 		return err
 	}
 	if _, err := os.Stat(b.Data); err != nil {
@@ -123,12 +124,21 @@ func best(run func() (measurement, error)) (quickest measurement, err error) {
 	return quickest, nil
 }
 
+// fileAndScript returns the name of an input's file, and that of the script whose peers read it.
+func fileAndScript(input string) (file, script string) {
+	switch filepath.Ext(input) {
+	case ".npy":
+		return input, numpyPeerName
+	case ".npz":
+		return input, sparsePeerName
+	default:
+		return input + ".mtx", "peers.py"
+	}
+}
+
 // compare prints the rows of one job.
 func (b *bench) compare(j job) error {
-	file, script := j.input, numpyPeerName
-	if !isNumPyFile(file) {
-		file, script = file+".mtx", "peers.py"
-	}
+	file, script := fileAndScript(j.input)
 	ours, err := best(func() (measurement, error) { return b.runOurs(j, file) })
 	if err != nil {
 		return err
