@@ -147,20 +147,47 @@ func (f *floatRows) product(right *floatRows, roundings float64) *floatRows {
 		C: result.data, Stride: n,
 	}
 	product.Run()
-	// Dropping these counts as underflow, and keeps slow subnormal numbers out of the next product.
-	const negligible = 0x1p-500
-	for i, v := range result.data {
-		if v < negligible {
-			result.data[i] = 0
+	dropNegligible(result.data)
+	return result
+}
+
+// negligibleMass is the least mass that is kept. Dropping less counts as underflow, and keeps slow subnormal numbers
+// out of the next product or step.
+const negligibleMass = 0x1p-500
+
+// dropNegligible sets the masses below negligibleMass to zero, and returns them all.
+func dropNegligible(masses []float64) []float64 {
+	for i, mass := range masses {
+		if mass < negligibleMass {
+			masses[i] = 0
 		}
 	}
-	return result
+	return masses
+}
+
+// stepRow sets next to the law one step after now, with the roundings of [powersBase.stepRoundings].
+func (p *powersBase) stepRow(now, next []float64) {
+	p.transpose().Apply(now, next)
+	dropNegligible(next)
+}
+
+// loneRow returns one start's row of Pᵗ. That stays in the caches where a panel would not.
+// The result means nothing if the context has ended.
+func (p *powersBase) loneRow(ctx context.Context, start int, t int64) *floatRows {
+	row := p.zeroRows(1, float64(t)*p.stepRoundings())
+	row.data[start] = 1
+	next := make([]float64, len(row.data))
+	for step := int64(0); step < t && ctx.Err() == nil; step++ {
+		p.stepRow(row.data, next)
+		row.data, next = next, row.data
+	}
+	return row
 }
 
 func (f *floatRows) Step() Rows {
 	next := f.zeroRows(f.len(), f.roundings+f.stepRoundings())
 	for i := range f.len() {
-		f.transpose().Apply(f.row(i), next.row(i))
+		f.stepRow(f.row(i), next.row(i))
 	}
 	return next
 }

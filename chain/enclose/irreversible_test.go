@@ -102,11 +102,12 @@ func TestScaledProbeCeilingIsAsDerived(t *testing.T) {
 
 func TestScaledProbePassesJustAsDerived(t *testing.T) {
 	passes := func(value, goal float64) bool {
-		var panels [probePanels][]float64
+		panels := make([][]float64, probePanels)
 		for i := range panels {
 			panels[i] = slices.Concat(slices.Repeat([]float64{value}, Probes), slices.Repeat([]float64{-value}, Probes))
 		}
-		return newProbing(chain.MustParse("1 0; 0 1"), []float64{0.5, 0.5}, panels).run(meter(), 1, goal) == nil
+		functions := scaledFunctions(chain.MustParse("1 0; 0 1"), []float64{0.5, 0.5}, panels)
+		return flattenScaled(meter(), functions, 1, goal) == nil
 	}
 	needed := 1.001 * 8 * math.Sqrt2 * 0.01 / 2.82
 	require.True(t, passes(0.01, needed*1.0001))
@@ -118,6 +119,56 @@ func TestScaledProbePassesJustAsDerived(t *testing.T) {
 	target := measure(number("0.501"), number("0.499"))
 	require.NoError(t, ScaledProbe(meter(), coin, target, 100, quarter))
 	require.ErrorIs(t, ScaledProbe(meter(), coin, target, 125, quarter), chain.ErrUndecided)
+}
+
+// unevenFunctions returns functions on a chain of two states, of which the last alone is not constant.
+// Scaled, it differs from its centre by ±√2·height.
+func unevenFunctions(c *chain.Chain, height float64) *probing[float64] {
+	panels := make([][]float64, probePanels)
+	for i := range panels {
+		panels[i] = slices.Repeat([]float64{0.5}, 2*Probes)
+	}
+	last := panels[probePanels-1]
+	last[Probes-1] += height
+	last[2*Probes-1] -= height
+	return scaledFunctions(c, []float64{0.5, 0.5}, panels)
+}
+
+func TestScaledProbePassesJustAsDerivedInSinglePrecision(t *testing.T) {
+	const height, last = 0.25, 11
+	halving := chain.MustParse("3/4 1/4; 1/4 3/4")
+	passes := func(flat float64) bool {
+		return flattenScaled(meter(), unevenFunctions(halving, height), last, flat/2.82) == nil
+	}
+	// The first step is in double precision, and the other ten in single.
+	normAt := func(time int) float64 { return 1.001 * math.Ldexp(math.Sqrt2*height, -time) }
+	singleMargin := 1.001 * (2 + 10*(2+5)) * 0x1p-24 * normAt(1)
+	require.True(t, passes(normAt(last)+1.05*singleMargin))
+	require.False(t, passes(normAt(last)+0.95*singleMargin))
+	require.InEpsilon(t, singleMargin/normAt(1), singleStepsError(10, 2), 1e-5) // which is the second term of γ
+}
+
+func TestSinglePrecisionKeepsEveryFunction(t *testing.T) {
+	const states = 3
+	panels := make([][]float64, probePanels)
+	for i := range panels {
+		panels[i] = unforeseeable(states * Probes)
+	}
+	double := scaledFunctions(path, []float64{0.25, 0.5, 0.25}, panels)
+	var want []float64
+	for x := range states {
+		for j := range ScaledProbes {
+			want = append(want, panels[j/Probes][x*Probes+j%Probes]-double.centres[j])
+		}
+	}
+	single := inSingle(double)
+	var got []float32
+	for x := range states {
+		for _, panel := range single.panels {
+			got = append(got, panel[x*2*Probes:][:2*Probes]...)
+		}
+	}
+	require.InDeltaSlice(t, want, got, 4*0x1p-24) // no value is above 4 in size
 }
 
 func TestSpreadIsRoundedUp(t *testing.T) {

@@ -172,6 +172,7 @@ func (w *wholePower) precedes(level Precision, t *big.Int) bool {
 func (p *Powers) steppedDistances(
 	m *Meter, level Precision, t *big.Int, starts []int, stopAbove frac.Frac,
 ) ([]Interval, error) {
+	const maxCachedStates = 100_000 // on fewer, a panel of starts is stepped about as quickly as one
 	steps, err := stepCount(t)
 	if err != nil {
 		return nil, err
@@ -180,6 +181,8 @@ func (p *Powers) steppedDistances(
 	switch {
 	case level.isFloat() && p.suitsDenseSteps(steps, len(starts)):
 		found = distancesOf(p.densePower(m, starts, steps), All(len(starts)))
+	case level.isFloat() && len(starts) == 1 && p.chain.Len() > maxCachedStates:
+		found = []Interval{p.loneRow(m, starts[0], steps).Distance(0)}
 	case level == Single:
 		found = sweepDistances[float32](m, p.powersBase, steps, starts, stopAbove)
 	case level == Double:

@@ -32,12 +32,8 @@ func NewSemigroup(g chain.Generator) *Semigroup {
 	return s
 }
 
-const (
-	// seriesBits is how much of the Poisson law a series in floats takes in: all but about 2⁻⁶⁴.
-	seriesBits = 64
-	// negligibleMass is dropped from a result, which keeps slow subnormal numbers out of the next.
-	negligibleMass = 0x1p-500
-)
+// seriesBits is how much of the Poisson law a series in floats takes in: all but about 2⁻⁶⁴.
+const seriesBits = 64
 
 // Points returns the laws that are sure to be at each of the starts.
 func (s *Semigroup) Points(starts []int) []float64 {
@@ -114,15 +110,6 @@ func (s *Semigroup) Times(laws, square []float64) []float64 {
 	product := make([]float64, len(laws))
 	addProduct(product, laws, square, s.chain.Len())
 	return dropNegligible(product)
-}
-
-func dropNegligible(values []float64) []float64 {
-	for i, v := range values {
-		if v < negligibleMass {
-			values[i] = 0
-		}
-	}
-	return values
 }
 
 // floatRoundings is the most roundings in an entry at that moment. Squaring doubles them, and adds one for each term.

@@ -35,14 +35,7 @@ func (j *Trajectory) Step(m *Meter) error {
 	if err := m.Spend(TrajectoryCost(j.powers.chain)); err != nil {
 		return err
 	}
-	j.powers.transpose().Apply(j.now, j.next)
-	// Dropping these counts as underflow, and keeps slow subnormal numbers out of the next step.
-	const negligible = 0x1p-500
-	for y, mass := range j.next {
-		if mass < negligible {
-			j.next[y] = 0
-		}
-	}
+	j.powers.stepRow(j.now, j.next)
 	j.now, j.next = j.next, j.now
 	j.time++
 	return nil
