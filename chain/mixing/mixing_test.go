@@ -3,6 +3,7 @@ package mixing_test
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -71,6 +72,29 @@ func TestEstimateStationary(t *testing.T) {
 		require.Less(t, residual, 1e-14)
 		require.InEpsilonSlice(t, must(c.Stationary(t.Context())).Floats(), pi, 1e-11) // elimination never subtracts
 	})
+}
+
+// Two expanders are too wide to eliminate, and joined too weakly to step. Each move is a permutation within a half,
+// or from one half to the other, so π is uniform on each half, and the halves weigh 3 to 1.
+func TestEstimateStationaryOfAWideSlowChain(t *testing.T) {
+	const half, total = 30_000, 3_000_000
+	r := law.New(1, 0)
+	moves := [][]int{r.Perm(half), r.Perm(half), r.Perm(half)}
+	var b chain.Builder
+	for side, leaving := range []int64{1, 3} {
+		for x := range half {
+			for _, move := range moves {
+				b.Add(side*half+move[x], frac.New(total-leaving, 3))
+			}
+			b.Add((1-side)*half+x, frac.Int(leaving))
+			b.EndRow()
+		}
+	}
+	pi, residual, err := mixing.EstimateStationary(t.Context(), must(b.Chain()))
+	require.NoError(t, err)
+	require.Less(t, residual, 1e-14)
+	want := slices.Concat(slices.Repeat([]float64{0.75 / half}, half), slices.Repeat([]float64{0.25 / half}, half))
+	require.InEpsilonSlice(t, want, pi, 1e-7) // the residual over the gap, with room to spare
 }
 
 func TestStoppingRules(t *testing.T) {

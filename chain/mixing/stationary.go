@@ -20,6 +20,9 @@ import (
 // stationaryBudget is the most work for either way of estimating π.
 const stationaryBudget = enclose.Budget / 4
 
+// maxBlock is the side of the largest dense block that elimination can factor within the budget.
+const maxBlock = 8000
+
 // EstimateStationary returns π in floating point, with no proof, and its residual
 // ‖πP − π‖ in the L1 norm. The chain must have one closed class.
 func EstimateStationary(ctx context.Context, c *chain.Chain) (pi []float64, residual float64, err error) {
@@ -53,6 +56,7 @@ func EstimateStationary(ctx context.Context, c *chain.Chain) (pi []float64, resi
 }
 
 // estimateIrreducible tries a short iteration, then elimination, and then a long iteration.
+// If the chain looks too wide to eliminate, a Krylov method goes before that.
 func estimateIrreducible(ctx context.Context, c *chain.Chain) (pi []float64, residual float64) {
 	// A small residual says little about a nearly decomposable chain, so small ones are always eliminated.
 	const maxAlwaysEliminated, shortRun = 400, 400
@@ -65,6 +69,14 @@ func estimateIrreducible(ctx context.Context, c *chain.Chain) (pi []float64, res
 	}
 	if n > maxAlwaysEliminated && m.run(ctx, shortRun, true) {
 		return m.now, m.residual
+	}
+	if n > maxBlock && order.ChainWidth(c) > maxBlock {
+		const leaps = 2 // each gains nine digits
+		for k := 0; k < leaps && m.leap(ctx); k++ {
+			if m.run(ctx, shortRun, true) {
+				return m.now, m.residual
+			}
+		}
 	}
 	steps := int(stationaryBudget / float64(c.Entries()+4*n))
 	solved := eliminate(ctx, floating.Transitions(c), m.columns)
@@ -117,9 +129,30 @@ func (m *powerMethod) run(ctx context.Context, steps int, impatient bool) bool {
 	return false
 }
 
+// leap solves (I − Pᵀ)d = Pᵀx − x, so that x + d is stationary. A Krylov method does that in few steps if the chain has
+// few slow modes, however slow they are. It reports convergence, without which the law stays as it is.
+func (m *powerMethod) leap(ctx context.Context) bool {
+	const rounds = 150
+	// Adding x times the sum of d makes the matrix regular, and the solution is then the one that sums to zero.
+	apply := func(d, out []float64) {
+		m.columns.Apply(d, out)
+		floats.SubTo(out, d, out)
+		floats.AddScaled(out, floats.Sum(d), m.now)
+	}
+	m.columns.Apply(m.now, m.next)
+	floats.Sub(m.next, m.now)
+	correction, converged := solve.BiCGSTAB(ctx, apply, m.next, rounds)
+	if !converged {
+		return false
+	}
+	for x, d := range correction {
+		m.now[x] = math.Abs(m.now[x] + d) // which is negative only where the mass is below the error
+	}
+	return true
+}
+
 // eliminate solves for π directly, or returns nil if that costs too much.
 func eliminate(ctx context.Context, rows, columns *kernel.Sparse[float64]) []float64 {
-	const maxBlock = 8000 // the side of the largest dense block within the budget
 	n := rows.Len()
 	start, to := solve.SymmetricPattern(rows, columns)
 	var elimination []int32

@@ -13,22 +13,29 @@ func (k *Killed) IterationCost() float64 {
 	return 6*float64(len(k.rows.Index)) + 20*float64(len(k.leak))
 }
 
-// Iterate solves (I − Q)x = b by the method of van der Vorst, "Bi-CGSTAB: a fast and smoothly converging variant of
-// Bi-CG", with each row divided by its diagonal. It suits chains that mix fast, whose factors are too large.
-// It reports whether the residual became small within that many rounds.
+// Iterate solves (I − Q)x = b by [BiCGSTAB], with each row divided by its diagonal.
+// It suits chains that mix fast, whose factors are too large.
 func (k *Killed) Iterate(ctx context.Context, b []float64, rounds int) (x []float64, converged bool) {
-	const tolerance = 1e-9
-	n := len(b)
 	diagonal := slices.Clone(k.leak)
-	for i := range n {
+	for i := range diagonal {
 		diagonal[i] += floats.Sum(k.rows.Value[k.rows.Start[i]:k.rows.Start[i+1]])
 	}
 	apply := func(in, out []float64) {
 		k.Apply(in, out)
 		floats.Div(out, diagonal)
 	}
+	return BiCGSTAB(ctx, apply, floats.DivTo(make([]float64, len(b)), b, diagonal), rounds)
+}
+
+// BiCGSTAB solves Ax = b by the method of van der Vorst, "Bi-CGSTAB: a fast and smoothly converging variant of Bi-CG".
+// A round calls apply twice, to set out = A·in. It reports whether the residual became small within that many rounds.
+func BiCGSTAB(
+	ctx context.Context, apply func(in, out []float64), b []float64, rounds int,
+) (x []float64, converged bool) {
+	const tolerance = 1e-9
+	n := len(b)
 	x = make([]float64, n)
-	residual := floats.DivTo(make([]float64, n), b, diagonal)
+	residual := slices.Clone(b)
 	goal := tolerance * floats.Norm(residual, math.Inf(1))
 	isSmall := func() bool { return floats.Norm(residual, math.Inf(1)) <= goal }
 	shadow := uneven(n)
