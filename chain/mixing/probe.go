@@ -52,18 +52,20 @@ func (r rehearsal) passing(t int) float64 {
 }
 
 // advance takes a few steps from time t, which are more as t grows, and returns the new time.
-func (r rehearsal) advance(matrix *kernel.Sparse[float64], t int) int {
+func (r rehearsal) advance(t int, step func()) int {
 	const lookSpacing = 48
 	end := min(r.limit, t+1+t/lookSpacing)
 	for ; t < end && r.ctx.Err() == nil; t++ {
-		r.step(matrix)
+		step()
 	}
 	return t
 }
 
+// nearlyFlat is the multiple of the passing distance by which the slowest starts stand out.
+const nearlyFlat = 5
+
 // slowStarts steps random functions backward until they are nearly flat, and returns where they are least so.
 func (r rehearsal) slowStarts() []int {
-	const nearly = 5 // times the passing distance, by when the slowest starts stand out
 	random := law.New(1, 0)
 	centres := make([]float64, r.width)
 	for x, scale := range r.scales {
@@ -75,7 +77,7 @@ func (r rehearsal) slowStarts() []int {
 	}
 	squares := make([]float64, len(r.pi)) // each start's estimated χ² distance
 	for t := 0; t < r.limit && r.ctx.Err() == nil; {
-		t = r.advance(r.rows, t)
+		t = r.advance(t, func() { r.step(r.rows) })
 		for x := range squares {
 			sum := 0.0
 			for j, value := range r.now[x*r.width:][:r.width] {
@@ -83,7 +85,7 @@ func (r rehearsal) slowStarts() []int {
 			}
 			squares[x] = 3 * sum / float64(r.width)
 		}
-		if math.Sqrt(floats.Max(squares)) <= nearly*r.passing(0) {
+		if math.Sqrt(floats.Max(squares)) <= nearlyFlat*r.passing(0) {
 			break
 		}
 	}
@@ -99,8 +101,8 @@ func (r rehearsal) followUntilFlat(starts []int) ProbePlan {
 	}
 	var plan ProbePlan
 	mixed := false
-	for t := 0; t < r.limit && r.ctx.Err() == nil && r.passing(t) > 0; {
-		t = r.advance(r.columns, t)
+	for t := 0; r.mayGoOn(t); {
+		t = r.advance(t, func() { r.step(r.columns) })
 		if !mixed {
 			distances := kernel.Distances(r.now, r.pi)[:len(starts)]
 			furthest := slices.Max(distances)
@@ -110,22 +112,48 @@ func (r rehearsal) followUntilFlat(starts []int) ProbePlan {
 				continue
 			}
 		}
-		if r.largestChi(len(starts)) <= r.passing(t) {
-			plan.Steps = t
+		distances := r.chiDistances(r.now, r.width)
+		slowest := floats.MaxIdx(distances[:len(starts)])
+		if distances[slowest] <= nearlyFlat*r.passing(t) {
+			plan.Steps = r.followAlone(slowest, t)
 			break
 		}
 	}
 	return plan
 }
 
-// largestChi returns the largest χ distance from the target among the first few laws of the panel.
-func (r rehearsal) largestChi(laws int) float64 {
-	squares := make([]float64, laws)
+func (r rehearsal) mayGoOn(t int) bool { return t < r.limit && r.ctx.Err() == nil && r.passing(t) > 0 }
+
+// followAlone takes law j out of the panel at time t, and returns when its χ distance would pass, or else 0.
+func (r rehearsal) followAlone(j, t int) int {
+	now, next := make([]float64, len(r.pi)), make([]float64, len(r.pi))
+	for x := range now {
+		now[x] = r.now[x*r.width+j]
+	}
+	step := func() {
+		r.columns.Apply(now, next)
+		now, next = next, now
+	}
+	for r.chiDistances(now, 1)[0] > r.passing(t) {
+		if !r.mayGoOn(t) {
+			return 0
+		}
+		t = r.advance(t, step)
+	}
+	return t
+}
+
+// chiDistances returns the χ distance from the target of each of some laws, which are stored state by state.
+func (r rehearsal) chiDistances(masses []float64, laws int) []float64 {
+	distances := make([]float64, laws)
 	for x, scale := range r.scales {
-		for j, mass := range r.now[x*r.width:][:laws] {
+		for j, mass := range masses[x*laws:][:laws] {
 			scaled := (mass - r.pi[x]) * scale
-			squares[j] += scaled * scaled
+			distances[j] += scaled * scaled
 		}
 	}
-	return math.Sqrt(slices.Max(squares))
+	for j, square := range distances {
+		distances[j] = math.Sqrt(square)
+	}
+	return distances
 }
