@@ -7,8 +7,10 @@ import (
 	"github.com/rapidmix/rapidmix/chain/internal/parallel"
 )
 
-// rowsAtATime is how many rows one core takes at a time.
-const rowsAtATime = 1 << 12
+// eachRows calls do on runs of the arranged rows, from several goroutines.
+func (m *matrix) eachRows(do func(lo, hi int)) {
+	parallel.Ranges(m.n, parallel.Grain(len(m.to)/max(1, m.n)), do)
+}
 
 func (m *matrix) transpose() {
 	for _, b := range m.blocks {
@@ -41,7 +43,7 @@ func (m *matrix) arrange() error {
 	m.start = next[:m.n+1]
 	m.blocks = nil
 
-	parallel.Ranges(m.n, rowsAtATime, m.sortRows)
+	m.eachRows(m.sortRows)
 	return m.mergeRepeats()
 }
 
@@ -114,8 +116,10 @@ func (m *matrix) mergeRepeats() error {
 				}
 				continue
 			}
-			m.to[kept] = m.to[e]
-			m.value[kept] = m.value[e]
+			if kept < e {
+				m.to[kept] = m.to[e]
+				m.value[kept] = m.value[e]
+			}
 			kept++
 		}
 	}

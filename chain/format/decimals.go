@@ -7,7 +7,6 @@ import (
 
 	"github.com/rapidmix/rapidmix/chain"
 	"github.com/rapidmix/rapidmix/chain/internal/natural"
-	"github.com/rapidmix/rapidmix/chain/internal/parallel"
 )
 
 // fromDecimals is the fast way for floats. No entry may be a fraction, and no row empty.
@@ -26,7 +25,7 @@ func (m *matrix) fromDecimals(total float64) (*chain.Chain, error) {
 // mostChangedRow returns the first row in which dividing by the sum, and not by the total, moves an entry most.
 func (m *matrix) mostChangedRow(total float64) int {
 	changes := make([]float64, m.n)
-	parallel.Ranges(m.n, parallel.Grain(len(m.to)/m.n), func(lo, hi int) {
+	m.eachRows(func(lo, hi int) {
 		var adder rowAdder
 		for x := lo; x < hi; x++ {
 			changes[x] = adder.logChange(m.value[m.start[x]:m.start[x+1]], total)

@@ -77,7 +77,6 @@ type block struct {
 	entries   []entry
 	exact     []frac.Frac
 	negatives negatives
-	spelling  []byte // room for the text of an element of an array
 }
 
 type entry struct {

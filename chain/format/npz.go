@@ -86,7 +86,8 @@ func (a *array) indexAt(i int) int {
 	if i >= a.size {
 		return math.MaxInt
 	}
-	v, ok := parseIndex(a.text(i))
+	var room [32]byte
+	v, ok := parseIndex(string(a.spell(room[:0], i)))
 	if !ok {
 		return math.MaxInt
 	}

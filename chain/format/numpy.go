@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,44 +20,48 @@ const npyMagic = "\x93NUMPY"
 
 func isNPY(contents string) bool { return strings.HasPrefix(contents, npyMagic) }
 
-// An array is a NumPy array of numbers.
+// An array is a NumPy array of numbers. It reads its elements from the file's own bytes.
 type array struct {
-	shape   []int
-	fortran bool // it runs column by column
-	size    int
-	isFloat bool
-	spell   func(room []byte, i int) []byte // appends element i
+	shape     []int
+	fortran   bool // it runs column by column
+	size      int
+	kind      byte // NumPy's letter for floats, signed or unsigned integers, or booleans
+	width     int  // of an element, in bytes
+	bigEndian bool
+	data      string
 }
 
-// elementReaders reads each of NumPy's types.
-var elementReaders = map[string]func(*npy.Reader, *array) error{
-	"f8": elements(func(room []byte, v float64) []byte { return strconv.AppendFloat(room, v, 'g', -1, 64) }),
-	"f4": elements(func(room []byte, v float32) []byte { return strconv.AppendFloat(room, float64(v), 'g', -1, 32) }),
-	"b1": elements(func(room []byte, v bool) []byte { return signed(room, int8(oneIf(v))) }),
-	"i1": elements(signed[int8]),
-	"i2": elements(signed[int16]),
-	"i4": elements(signed[int32]),
-	"i8": elements(signed[int64]),
-	"u1": elements(unsigned[uint8]),
-	"u2": elements(unsigned[uint16]),
-	"u4": elements(unsigned[uint32]),
-	"u8": elements(unsigned[uint64]),
-}
+// elementTypes are the kinds and widths that are read.
+var elementTypes = []string{"f8", "f4", "b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"}
 
-func elements[T any](spell func([]byte, T) []byte) func(*npy.Reader, *array) error {
-	return func(r *npy.Reader, a *array) error {
-		values := make([]T, a.size)
-		a.spell = func(room []byte, i int) []byte { return spell(room, values[i]) }
-		return r.Read(&values)
+func (a *array) isFloat() bool { return a.kind == 'f' }
+
+// word returns the bits of element i, at the high end of a word.
+func (a *array) word(i int) uint64 {
+	var word [8]byte
+	element := a.data[i*a.width:][:a.width]
+	if a.bigEndian {
+		copy(word[:], element)
+		return binary.BigEndian.Uint64(word[:])
 	}
+	copy(word[len(word)-a.width:], element)
+	return binary.LittleEndian.Uint64(word[:])
 }
 
-func signed[T int8 | int16 | int32 | int64](room []byte, v T) []byte {
-	return strconv.AppendInt(room, int64(v), 10)
-}
-
-func unsigned[T uint8 | uint16 | uint32 | uint64](room []byte, v T) []byte {
-	return strconv.AppendUint(room, uint64(v), 10)
+// spell appends element i.
+func (a *array) spell(room []byte, i int) []byte {
+	word, spare := a.word(i), 64-8*a.width
+	switch {
+	case a.isFloat() && spare == 0:
+		return strconv.AppendFloat(room, math.Float64frombits(word), 'g', -1, 64)
+	case a.isFloat():
+		return strconv.AppendFloat(room, float64(math.Float32frombits(uint32(word>>spare))), 'g', -1, 32)
+	case a.kind == 'i':
+		return strconv.AppendInt(room, int64(word)>>spare, 10)
+	case a.kind == 'b':
+		return strconv.AppendUint(room, min(word, 1), 10)
+	}
+	return strconv.AppendUint(room, word>>spare, 10)
 }
 
 // text spells element i.
@@ -82,19 +87,29 @@ func parseArray(contents string) (a *array, err error) {
 	}
 	header := r.Header.Descr
 	code := strings.Trim(header.Type, "'<>|=")
-	read := elementReaders[code]
-	if read == nil {
+	if !slices.Contains(elementTypes, code) {
 		return nil, fmt.Errorf("the array has the type %.20q; save it with astype(float)", header.Type)
 	}
-	a = &array{shape: header.Shape, fortran: header.Fortran, size: 1, isFloat: code[0] == 'f'}
-	room := rest.Len() / int(code[1]-'0')
+	a = &array{
+		shape:     header.Shape,
+		fortran:   header.Fortran,
+		size:      1,
+		kind:      code[0],
+		width:     int(code[1] - '0'),
+		bigEndian: strings.Contains(header.Type, ">"),
+		data:      contents[len(contents)-rest.Len():],
+	}
+	room := len(a.data) / a.width
 	for _, side := range a.shape {
 		if side < 0 || side > 0 && a.size > room/side {
 			return nil, fmt.Errorf("an array of shape %v is declared, but the file is too short for that", a.shape)
 		}
 		a.size *= side
 	}
-	return a, read(r, a)
+	if a.size > room { // as a single number may be
+		return nil, errors.New("this is not a valid npy file: it holds no number")
+	}
+	return a, nil
 }
 
 // fullReader fills each buffer, as the npy package expects.
@@ -109,21 +124,37 @@ func (a *array) isVector() bool { return a.size > 1 && slices.Max(a.shape) == a.
 
 // addElement adds element i as the entry from x to y.
 func (a *array) addElement(b *block, i, x, y int) error {
-	b.spelling = a.spell(b.spelling[:0], i)
-	v, isShort := parseShort(string(b.spelling))
-	if !isShort {
-		var err error
-		v, err = parseNumber(string(b.spelling))
-		if err != nil {
-			return fmt.Errorf("row %d, column %d: %w", x, y, err)
-		}
+	v, err := a.number(i)
+	if err != nil {
+		return fmt.Errorf("row %d, column %d: %w", x, y, err)
 	}
 	b.add(x, y, v, 0)
 	return nil
 }
 
+// number returns element i. A float stands for the shortest decimal that rounds to it.
+func (a *array) number(i int) (number, error) {
+	word := a.word(i)
+	if word == 0 {
+		return number{}, nil
+	}
+	if a.isFloat() && a.width == 8 {
+		v, ok := shortestProbability(word)
+		if ok {
+			return v, nil
+		}
+	}
+	var room [32]byte
+	spelling := a.spell(room[:0], i)
+	v, ok := parseShort(string(spelling))
+	if ok {
+		return v, nil
+	}
+	return parseNumber(string(spelling))
+}
+
 func (m *matrix) noteFloats(a *array) {
-	if a.isFloat {
+	if a.isFloat() {
 		m.note("Each floating-point number was read as the shortest decimal that rounds to it.")
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/rapidmix/rapidmix/chain/internal/parallel"
 )
 
 // What the rows of a matrix are meant to sum to.
@@ -157,7 +155,7 @@ func (m *matrix) positiveFloat(e int) float64 {
 
 func (m *matrix) rowSums() sums {
 	rows := sums{sum: make([]float64, m.n)}
-	parallel.Ranges(m.n, rowsAtATime, func(lo, hi int) {
+	m.eachRows(func(lo, hi int) {
 		for x := lo; x < hi; x++ {
 			for e := m.start[x]; e < m.start[x+1]; e++ {
 				rows.sum[x] += m.positiveFloat(e)

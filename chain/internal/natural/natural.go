@@ -26,8 +26,19 @@ var powersOfFive = func() (powers [wordFives + 1]uint64) {
 	return powers
 }()
 
+// PowerOfFive returns 5ᵏ, for k from 0 to 27.
+func PowerOfFive(k int) uint64 { return powersOfFive[k] }
+
 // Set returns m·2^twos·5^fives, for positive m and powers that are not negative.
 func (z Number) Set(m uint64, twos, fives int) Number {
+	// The entries of a row are mostly of like size, so that the factor fits in a word.
+	if fives <= wordFives && twos <= bits.LeadingZeros64(powersOfFive[fives]) {
+		high, low := bits.Mul64(m, powersOfFive[fives]<<twos)
+		if high == 0 {
+			return append(z[:0], low)
+		}
+		return append(z[:0], low, high)
+	}
 	z = append(z[:0], m)
 	for ; fives > 0; fives -= wordFives {
 		z = z.times(powersOfFive[min(fives, wordFives)])
