@@ -44,23 +44,32 @@ func Transposed(c *chain.Chain) *kernel.Sparse[float64] {
 	// This is a counting sort. next[y+2] counts column y; then next[y+1] is where its next entry goes,
 	// and it ends as the start of column y+1.
 	n := c.Len()
-	_, to := c.Pattern()
 	next := make([]int, n+2)
-	for _, y := range to {
-		next[y+2]++
+	for x := range n {
+		row := c.Row(x)
+		for i := range row.Len() {
+			next[row.To(i)+2]++
+		}
 	}
 	for y := range n {
 		next[y+2] += next[y+1]
 	}
-	from, values := make([]int32, len(to)), make([]float64, len(to))
-	row := make([]float64, n)
-	for x := range n {
-		c.Row(x).Floats(row)
-		for i, y := range to[c.FirstEntry(x):c.FirstEntry(x+1)] {
-			e := next[y+1]
-			from[e], values[e] = int32(x), row[i]
-			next[y+1]++
+	from, values := make([]int32, c.Entries()), make([]float64, c.Entries())
+	// Long rows are cut into bands of columns, so that the places being written stay in the cache.
+	const entriesInBand = 128
+	bands := 1 + c.Entries()/n/entriesInBand
+	parallel.Ranges(n, (n+bands-1)/bands, func(lo, hi int) {
+		for x := range n {
+			row, first := c.Row(x), 0
+			if lo > 0 {
+				first, _ = row.Find(lo)
+			}
+			for i := first; i < row.Len() && row.To(i) < hi; i++ {
+				place := &next[row.To(i)+1]
+				from[*place], values[*place] = int32(x), row.Float(i)
+				*place++
+			}
 		}
-	}
+	})
 	return &kernel.Sparse[float64]{Start: next[:n+1], Index: from, Value: values}
 }

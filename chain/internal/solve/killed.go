@@ -61,15 +61,28 @@ func keep(a *kernel.Sparse[float64], states []int, number []int32) (*kernel.Spar
 func SymmetricPattern(rows, columns *kernel.Sparse[float64]) (start []int, to []int32) {
 	start = make([]int, 1, rows.Len()+1)
 	to = make([]int32, 0, len(rows.Index))
-	var neighbours []int32
 	for x := range rows.Len() {
-		neighbours = append(neighbours[:0], rows.Index[rows.Start[x]:rows.Start[x+1]]...)
-		neighbours = append(neighbours, columns.Index[columns.Start[x]:columns.Start[x+1]]...)
-		slices.Sort(neighbours)
-		to = append(to, slices.Compact(neighbours)...)
+		targets := rows.Index[rows.Start[x]:rows.Start[x+1]]
+		sources := columns.Index[columns.Start[x]:columns.Start[x+1]]
+		to = appendUnion(to, targets, sources)
 		start = append(start, len(to))
 	}
 	return start, to
+}
+
+// appendUnion appends, in increasing order, the states that are in either of two increasing lists.
+func appendUnion(union, a, b []int32) []int32 {
+	for len(a) > 0 && len(b) > 0 {
+		least := min(a[0], b[0])
+		union = append(union, least)
+		if a[0] == least {
+			a = a[1:]
+		}
+		if b[0] == least {
+			b = b[1:]
+		}
+	}
+	return append(append(union, a...), b...)
 }
 
 // Leak returns each state's chance of being stopped at the next step. It must not be changed.
