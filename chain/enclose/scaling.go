@@ -36,7 +36,6 @@ var ErrUnbalanced = errors.New("the weights are not nearly in detailed balance")
 // [Spectrum.Rayleigh] bounds the gap of P', whose Dirichlet form is no larger than that of P under p.
 // [Spectrum.Displacement] says how far the three spectra are apart.
 func NewScaledSpectrum(m *Meter, c *chain.Chain, w Weights) (*Spectrum, error) {
-	const imbalanceCeiling float64 = 0.01
 	c = new(*c) // the caller may overwrite its own
 	if c.Len() == 1 {
 		return nil, errors.New("a chain with one state has no second eigenvalue")
@@ -52,9 +51,6 @@ func NewScaledSpectrum(m *Meter, c *chain.Chain, w Weights) (*Spectrum, error) {
 	imbalance, err := w.symmetrise(matrix)
 	if err != nil {
 		return nil, err
-	}
-	if imbalance > imbalanceCeiling {
-		return nil, fmt.Errorf("%w: the two flows between some states differ by over 1%%", ErrUnbalanced)
 	}
 	law := sync.OnceValue(w.Law)
 	return &Spectrum{
@@ -81,6 +77,7 @@ var errOneWay = fmt.Errorf("%w: some move cannot be undone", ErrUnbalanced)
 func (w Weights) symmetrise(p *kernel.Sparse[float64]) (imbalance float64, err error) {
 	// With probabilities from here up, their quotients and those of the flows stay in the normal range.
 	const probabilityFloor float64 = 0x1p-1000
+	const imbalanceCeiling float64 = 0.01
 	unpaired := slices.Clone(p.Start)
 	least, largest := 1.0, 1.0 // of the ratios of a flow up to the flow back
 	for x := range p.Len() {
@@ -106,11 +103,19 @@ func (w Weights) symmetrise(p *kernel.Sparse[float64]) (imbalance float64, err e
 			p.Value[back] = p.Value[e]
 		}
 		unpaired[x] = p.Start[x+1]
+		if imbalanceOf(least, largest) > imbalanceCeiling {
+			return 0, fmt.Errorf("%w: the two flows between some states differ by over 1%%", ErrUnbalanced)
+		}
 	}
+	return imbalanceOf(least, largest), nil
+}
+
+// imbalanceOf bounds η from above, given the least and the largest computed ratio of a flow to the flow back.
+func imbalanceOf(least, largest float64) float64 {
 	// A ratio has three roundings for each probability, three of its own, and one if it is inverted.
 	// Near 1 the subtraction is exact.
 	const ratioMargin = 11 * doubleRoundoff
-	return (max(largest, 1/least) - 1) + ratioMargin, nil
+	return (max(largest, 1/least) - 1) + ratioMargin
 }
 
 // timesRatio returns v·p(x)/p(y) within two roundings. Out of the normal range it is still far from 1.
