@@ -33,21 +33,7 @@ func (p *Powers) Confirm(m *Meter, b Bracket, eps frac.Frac) (slow, fast Interva
 	if err := b.check(p.chain.Len(), eps); err != nil {
 		return slow, fast, err
 	}
-	return b.confirm(m, p, p.chain.Len(), eps, p.targetMargin(eps))
-}
-
-// targetMargin returns the m for which, at any time t when it matters, the target p is within t·m of π.
-//
-// Let r = ‖pP − p‖, so that ‖pPᵗ − p‖ ≤ tr. If every row of Pᵗ is within ε of one law, then any two are
-// within 2ε, and Pᵗ shrinks the distance between laws by that factor. So ‖π − p‖ ≤ 2ε‖π − p‖ + tr,
-// or ‖π − p‖ ≤ tr/(1 − 2ε). Hence rows that are all within ε − tm of p are within ε of π. Conversely,
-// if d(t) ≤ ε then every row is within ε + tm of p, so one row further away shows that τ > t.
-func (p *Powers) targetMargin(eps frac.Frac) frac.Frac {
-	pi, err := p.chain.Balance()
-	if err == nil && pi.Equal(p.target) { // which spares the long numbers of a residual
-		return frac.Frac{}
-	}
-	return p.chain.Residual(p.target).Quo(frac.One().Sub(eps).Sub(eps))
+	return p.confirmRows(m, b, p, p.chain.Len(), eps)
 }
 
 // Confirm proves the bracket for 0 < ε < 1/2, and returns the distances from π that show it.

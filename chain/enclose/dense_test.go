@@ -3,6 +3,7 @@ package enclose
 import (
 	"context"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -68,4 +69,40 @@ func TestEveryWayToStepCountsItsRoundings(t *testing.T) {
 	require.True(t, must(p.Stepped(meter(), 3)).Distance(4).Contains(exactDistance(c, 4, 3)))
 	require.ErrorIs(t, failure(p.Stepped(meter(), 1<<60)), chain.ErrTooLarge)
 	require.ErrorContains(t, failure(p.Stepped(meter(), 0)), "must be positive")
+}
+
+// twoHalves returns a dense chain that stays in its half of the states with probability 3/4, and is otherwise uniform.
+// From any start, the distance from the uniform law after t steps is 2⁻ᵗ/2, so Dobrushin's inequality is sharp.
+func twoHalves(n int) *chain.Chain {
+	weights := make([][]int, n)
+	for x := range weights {
+		for y := range n {
+			weights[x] = append(weights[x], 3-2*((x+y)%2))
+		}
+	}
+	return must(chain.FromWeights(weights))
+}
+
+func TestContractionBoundsTheDistanceWithNoProduct(t *testing.T) {
+	const n = 500
+	p, m := powersOf(twoHalves(n)), meter()
+	for time := 2; time <= 8; time++ {
+		distance := twoTo(-time - 1)
+		found := must(p.Exceeds(m, big.NewInt(int64(time)), All(n), distance.Mul(number("1.000001"))))
+		require.Equal(t, noStart, found.Start)
+		requireHolds(t, found.Distance, distance)
+	}
+	require.Equal(t, Budget, m.Left)
+
+	found := must(p.Exceeds(m, big.NewInt(2), All(n), twoTo(-3).Mul(number("0.999999"))))
+	require.NotEqual(t, noStart, found.Start)
+}
+
+func TestContractionAllowsForATargetThatMoves(t *testing.T) {
+	const n = 64
+	c := twoHalves(n)
+	// Every law tends to the uniform one, which is 1/10 from this target.
+	target := measure(slices.Concat(slices.Repeat([]frac.Frac{frac.Int(2)}, n/2),
+		slices.Repeat([]frac.Frac{frac.Int(3)}, n/2))...)
+	require.True(t, number("0.1").Less(NewPowers(c, target).afterContraction(8)))
 }

@@ -21,6 +21,12 @@ func (p *Powers) Exceeds(m *Meter, t *big.Int, starts []int, bound frac.Frac) (E
 	if err := checkQuestion(t, starts, p.chain.Len()); err != nil {
 		return Excess{}, err
 	}
+	if p.mayContractAtOnce(t, len(starts)) {
+		furthest := p.afterContraction(t.Int64())
+		if !bound.Less(furthest) {
+			return Excess{noStart, Interval{Hi: furthest}}, m.Err()
+		}
+	}
 	comparison := newComparison(starts, bound)
 	for _, level := range precisionsFor(t) {
 		if !p.worthTrying(m, level, t, len(comparison.open)) {

@@ -26,12 +26,17 @@ func (p *powersBase) zeroRows(rows int, roundings float64) *floatRows {
 func (p *powersBase) floatBase() *floatRows {
 	base := p.zeroRows(p.chain.Len(), p.stepRoundings())
 	for x := range p.chain.Len() {
-		moves, row := p.chain.Row(x), base.row(x)
-		for i := range moves.Len() {
-			row[moves.To(i)] = moves.Float(i)
-		}
+		p.fillRow(x, base.row(x))
 	}
 	return base
+}
+
+// fillRow writes row x of P over zeros.
+func (p *powersBase) fillRow(x int, row []float64) {
+	moves := p.chain.Row(x)
+	for i := range moves.Len() {
+		row[moves.To(i)] = moves.Float(i)
+	}
 }
 
 // floatPower returns Pᵗ by stepping every row. The result means nothing if the context has ended.
@@ -56,15 +61,23 @@ func (p *powersBase) floatPower(ctx context.Context, t int64) *floatRows {
 // suitsDenseSteps reports whether dense products are a quicker way than a sweep to take that many steps.
 // They are no less precise. They read all of P at each step, which only many starts repay, but need no transpose.
 func (p *powersBase) suitsDenseSteps(steps int64, starts int) bool {
-	const leastStates, manyStarts, fewSteps = 64, 32, 8
+	const manyStarts, fewSteps = 32, 8
+	return p.isDense() && steps > 0 && (starts >= manyStarts || steps <= fewSteps)
+}
+
+// isDense reports a chain that is not small, and half of whose entries are positive.
+func (p *powersBase) isDense() bool {
+	const leastStates = 64
 	n := p.chain.Len()
-	isDense := n >= leastStates && p.chain.Entries()/n >= n/2
-	return isDense && steps > 0 && (starts >= manyStarts || steps <= fewSteps)
+	return n >= leastStates && p.chain.Entries()/n >= n/2
 }
 
 // densePower returns the starts' rows of Pᵗ, for t ≥ 1. The result means nothing if the context has ended.
 func (p *powersBase) densePower(ctx context.Context, starts []int, t int64) Rows {
-	rows := p.denseBase().Pick(starts).(*floatRows)
+	rows := p.zeroRows(len(starts), p.stepRoundings())
+	for i, x := range starts {
+		p.fillRow(x, rows.row(i))
+	}
 	for step := int64(1); step < t && ctx.Err() == nil; step++ {
 		// Adding a zero rounds nothing, so this has the roundings of a sparse step.
 		rows = rows.product(p.denseBase(), rows.roundings+p.stepRoundings())

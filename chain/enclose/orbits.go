@@ -161,7 +161,7 @@ func (o *Orbits) Confirm(
 		return slow, fast, err
 	}
 	b.Start = o.Of(b.Start)
-	return b.confirm(m, rows, o.Len(), eps, powers.targetMargin(eps))
+	return powers.confirmRows(m, b, rows, o.Len(), eps)
 }
 
 func (o *Orbits) checkTarget(target *chain.Measure) error {

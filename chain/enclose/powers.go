@@ -28,6 +28,7 @@ type powersBase struct {
 	targetFloats  []float64
 	transpose     func() *kernel.Sparse[float64] // of P
 	denseBase     func() *floatRows              // P, which is kept only if it is dense
+	floatResidual func() Interval                // holds ‖pP − p‖, for the target p
 	longestColumn float64                        // the most moves into any state
 }
 
@@ -59,6 +60,7 @@ func NewPowers(c *chain.Chain, target *chain.Measure) *Powers {
 		longestColumn: float64(slices.Max(movesInto)),
 	}
 	base.denseBase = sync.OnceValue(base.floatBase)
+	base.floatResidual = sync.OnceValue(func() Interval { return base.pushedTarget().Distance(0) })
 	return &Powers{powersBase: base}
 }
 

@@ -47,7 +47,12 @@ func ScaledProbe(m *Meter, c *chain.Chain, target *chain.Measure, t int, eps fra
 	if err := m.Spend(ScaledProbeCost(c, t)); err != nil {
 		return err
 	}
-	targetMargin := NewPowers(c, target).targetMargin(eps).Mul(frac.Int(int64(t)))
+	powers, steps := NewPowers(c, target), frac.Int(int64(t))
+	perStep, isSharp := powers.roughMargin(steps, eps)
+	if !isSharp {
+		perStep = powers.targetMargin(eps)
+	}
+	targetMargin := perStep.Mul(steps)
 	panels := make([][]float64, probePanels)
 	for i := range panels {
 		panels[i] = unforeseeable(Probes * c.Len())
