@@ -34,6 +34,8 @@ type Product struct {
 	C       []float64 // by rows
 	Stride  int       // of C
 	Upper   bool      // entries of C below the diagonal may be left as any value
+	// SkipZeros passes over the blocks of A and B that are all zero. It is for matrices whose entries are finite.
+	SkipZeros bool
 }
 
 var buffers = sync.Pool{New: func() any { return new([]float64) }}
@@ -109,23 +111,42 @@ func (p *Product) block(row, m, col, n, depth, k int, b []float64) {
 	defer buffers.Put(buffer)
 	a := *buffer
 	pack(a, p.A.from(row, depth), m, k, tileRows)
+	if p.SkipZeros && allZero(a[:k*roundUp(m, tileRows)]) {
+		return
+	}
 	if p.Scale != nil {
 		scaleColumns(a, m, p.Scale[depth:depth+k])
 	}
 	for j := 0; j < n; j += 2 * tileCols {
+		width := min(2*tileCols, n-j)
+		if p.SkipZeros && allZero(b[j*k:][:k*roundUp(width, tileCols)]) {
+			continue
+		}
 		for i := 0; i < m; i += 2 * tileRows {
 			belowDiagonal := row+i >= col+j+2*tileCols
 			if p.Upper && belowDiagonal {
 				break
 			}
 			c := p.C[(row+i)*p.Stride+col+j:]
-			height, width := min(2*tileRows, m-i), min(2*tileCols, n-j)
+			height := min(2*tileRows, m-i)
 			isWhole := height == 2*tileRows && width == 2*tileCols
 			if !isWhole || !fourTiles(k, a[i*k:], b[j*k:], c, p.Stride) {
 				tileByTile(height, width, k, a[i*k:], b[j*k:], c, p.Stride)
 			}
 		}
 	}
+}
+
+// roundUp returns the least multiple of the step that is at least n.
+func roundUp(n, step int) int { return (n + step - 1) / step * step }
+
+func allZero(values []float64) bool {
+	for _, v := range values {
+		if v != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // tileByTile adds the product of packed slivers to an m×n part of C.

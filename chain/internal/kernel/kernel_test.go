@@ -19,6 +19,33 @@ func whole[F Float](r *rand.Rand, n int) []F {
 	return v
 }
 
+// banded returns a matrix that is zero but near its diagonal, and in its last entry.
+func banded(r *rand.Rand, rows, columns int) []float64 {
+	const halfWidth = 30
+	values := whole[float64](r, rows*columns)
+	for i := range values {
+		if max(i/columns-i%columns, i%columns-i/columns) > halfWidth {
+			values[i] = 0
+		}
+	}
+	values[len(values)-1] = 1
+	return values
+}
+
+func TestSkippingZerosChangesNoProduct(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, size := range [][3]int{{1, 1, 1}, {5, 601, 257}, {403, 25, 700}, {599, 599, 599}} {
+		m, n, k := size[0], size[1], size[2]
+		a, b := banded(r, m, k), banded(r, k, n)
+		p := Product{M: m, N: n, K: k, A: View{a, k, 1}, B: View{b, n, 1}, C: make([]float64, m*n), Stride: n}
+		p.SkipZeros = true
+		p.Run()
+		var want mat.Dense
+		want.Mul(mat.NewDense(m, k, a), mat.NewDense(k, n, b))
+		require.True(t, mat.Equal(&want, mat.NewDense(m, n, p.C)), size)
+	}
+}
+
 func TestProductMatchesGonum(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, size := range [][3]int{{1, 1, 1}, {4, 12, 3}, {5, 13, 257}, {97, 97, 40}, {200, 310, 270}, {3, 4100, 2}} {
