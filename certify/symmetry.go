@@ -46,21 +46,45 @@ func bySymmetry(p *prover) error {
 	if err != nil {
 		return err
 	}
-	saves := orbits.Len() <= p.chain.Len()*2/3
-	if !saves || !p.affordsSweep(orbits.Len()) {
+	if isSquarable(p) { // which comes next, and finds any time
+		n := float64(p.chain.Len())
+		p.budget = min(p.budget, squaringTripleCost*n*n*float64(orbits.Len()+copyingOrbits))
+	}
+	if !p.gainsBy(orbits) || !p.affordsSweep(orbits.Len()) {
 		return nil
 	}
 	p.stage("following the chain from one start in each orbit")
 	p.symmetric.followed = p.budget
-	judge := func(masses []frac.Frac, b enclose.Bracket) error {
+	_, err = mixing.SearchOrbits(p.meter(), p.chain, p.Epsilon, orbits, p.orbitJudge(orbits))
+	return err
+}
+
+// isSquarable holds for a chain whose whole powers can be held, and that has no eigenvectors to take their place.
+func isSquarable(p *prover) bool { return p.chain.Len() <= maxSquared && !hasEigenvalues(p) }
+
+// bySymmetricSquares looks for the exact mixing time by squaring, with the arithmetic of one row in each orbit.
+func bySymmetricSquares(p *prover) error {
+	orbits, err := p.orbits()
+	if err != nil || !p.gainsBy(orbits) {
+		return err
+	}
+	p.stage("squaring the chain, by one start in each orbit")
+	_, err = mixing.SquareOrbits(p.ctx, p.chain, p.Epsilon, orbits, p.orbitJudge(orbits))
+	return err
+}
+
+// gainsBy reports whether the orbits are so few as to repay listing the symmetries in the certificate.
+func (p *prover) gainsBy(orbits *enclose.Orbits) bool { return orbits.Len() <= p.chain.Len()*2/3 }
+
+// orbitJudge turns each bracket of a search for τ into a step.
+func (p *prover) orbitJudge(orbits *enclose.Orbits) mixing.OrbitJudge {
+	return func(masses []frac.Frac, b enclose.Bracket) error {
 		w := &verify.Symmetry{Times: timesOf(b), Target: masses, Generators: orbits.Generators()}
 		// The verifier follows the slowest start once more, and may need a second precision for both.
 		const passes = 4
 		_, err := p.offer(p.ctx, passes*defaultBudget, w, p.structure)
 		return err
 	}
-	_, err = mixing.SearchOrbits(p.meter(), p.chain, p.Epsilon, orbits, judge)
-	return err
 }
 
 // affordsSweep reports whether the budget is likely to last until that many starts have mixed.

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/rapidmix/rapidmix/certify"
 	"github.com/rapidmix/rapidmix/certify/verify"
@@ -63,4 +65,32 @@ func TestSymmetryServesAChainWithManyOrbits(t *testing.T) {
 	result, rules := prove(t, verify.Subject{Chain: renumbered(t, c)}, certify.Options{})
 	require.Contains(t, rules, "symmetry")
 	require.Equal(t, want, result.Bound(verify.MixingTime))
+}
+
+// The lazy walk one way round a cycle is at a binomial place, which gives its distance with no matrix.
+func TestSymmetryServesASlowChain(t *testing.T) {
+	const n = 1100
+	var b chain.Builder
+	for x := range n {
+		b.Add(x, frac.One())
+		b.Add((x+1)%n, frac.One())
+		b.EndRow()
+	}
+	c, err := b.Chain()
+	require.NoError(t, err)
+	result, rules := prove(t, verify.Subject{Chain: renumbered(t, c)}, certify.Options{})
+	require.Equal(t, []string{"structure", "symmetry"}, rules)
+	require.True(t, result.Bound(verify.MixingTime).Exact())
+
+	distance := func(steps float64) float64 {
+		places := make([]float64, n)
+		for k := range int(steps) + 1 {
+			places[k%n] += distuv.Binomial{N: steps, P: 0.5}.Prob(float64(k))
+		}
+		floats.AddConst(-1.0/n, places)
+		return floats.Norm(places, 1) / 2
+	}
+	tau := result.Bound(verify.MixingTime).Upper.Float()
+	require.Greater(t, distance(tau-1), 0.25)
+	require.LessOrEqual(t, distance(tau), 0.25)
 }

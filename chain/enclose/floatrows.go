@@ -39,15 +39,15 @@ func (p *powersBase) fillRow(x int, row []float64) {
 	}
 }
 
-// floatPower returns Pᵗ by stepping every row. The result means nothing if the context has ended.
+// floatPower returns Pᵗ by stepping the row of each source. The result means nothing if the context has ended.
 func (p *powersBase) floatPower(ctx context.Context, t int64) *floatRows {
 	if t == 1 {
 		return p.floatBase()
 	}
-	n, width := p.chain.Len(), kernel.Width[float64]()
-	power := p.zeroRows(n, float64(t)*p.stepRoundings())
-	sweep(ctx, p, t, All(n), func(first int, panel []float64) bool {
-		for j := range min(width, n-first) {
+	sources, width := p.Sources(), kernel.Width[float64]()
+	power := p.zeroRows(len(sources), float64(t)*p.stepRoundings())
+	sweep(ctx, p, t, sources, func(first int, panel []float64) bool {
+		for j := range min(width, len(sources)-first) {
 			row := power.row(first + j)
 			for y := range row {
 				row[y] = panel[y*width+j]
@@ -55,7 +55,7 @@ func (p *powersBase) floatPower(ctx context.Context, t int64) *floatRows {
 		}
 		return true
 	})
-	return power
+	return power.completed()
 }
 
 // suitsDenseSteps reports whether dense products are a quicker way than a sweep to take that many steps.
@@ -145,7 +145,15 @@ func (f *floatRows) Times(square Rows) Rows {
 	if !ok || right.powersBase != f.powersBase || right.len() != n {
 		panic(mismatchedRows)
 	}
-	productRoundings := float64(n) + 1 // one for each term of a sum, and one for underflow
+	if f == right {
+		return f.sourceRows().times(right).completed()
+	}
+	return f.times(right)
+}
+
+// times multiplies by a whole power.
+func (f *floatRows) times(right *floatRows) *floatRows {
+	productRoundings := float64(f.chain.Len()) + 1 // one for each term of a sum, and one for underflow
 	return f.product(right, f.roundings+right.roundings+productRoundings)
 }
 
@@ -158,6 +166,7 @@ func (f *floatRows) product(right *floatRows, roundings float64) *floatRows {
 		A: kernel.View{Data: f.data, Down: n, Across: 1},
 		B: kernel.View{Data: right.data, Down: n, Across: 1},
 		C: result.data, Stride: n,
+		SkipZeros: true, // of which the early powers of a slow chain are mostly made
 	}
 	product.Run()
 	dropNegligible(result.data)
@@ -208,8 +217,8 @@ func (f *floatRows) Step() Rows {
 func (f *floatRows) step() Rows {
 	const denseShare, rowsPerCall = 8, 64
 	n := f.chain.Len()
-	if f.chain.Entries() > n*n/denseShare {
-		return f.Times(f.floatBase())
+	if f.chain.Entries() > n*n/denseShare || f.orbits != nil {
+		return f.sourceRows().times(f.floatBase()).completed()
 	}
 	// Row x of P·Pᵗ mixes the rows that x moves to, so this is a sparse step with up to n terms.
 	mixtureRoundings := float64(n) + 5

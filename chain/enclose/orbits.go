@@ -155,7 +155,7 @@ func (o *Orbits) Confirm(
 	if err := errors.Join(b.check(o.chain.Len(), eps), o.checkTarget(target)); err != nil {
 		return slow, fast, err
 	}
-	powers := NewPowers(o.chain, target)
+	powers := o.Powers(target)
 	rows, err := o.rows(powers)
 	if err != nil {
 		return slow, fast, err

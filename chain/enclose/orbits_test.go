@@ -141,3 +141,45 @@ func TestOrbitsJoinAndKeepToThemselves(t *testing.T) {
 	require.Equal(t, []int{0, 1, 4}, second.Representatives())
 	require.Equal(t, []int{0, 1, 0, 0, 2}, []int{second.Of(0), second.Of(1), second.Of(2), second.Of(3), second.Of(4)})
 }
+
+// The symmetries of this chain are the rotations by two places, so it has two orbits, whose rows differ.
+func TestSymmetricSquaresEncloseEveryRow(t *testing.T) {
+	const n, time = 12, 21
+	for name, otherMoves := range map[string]int64{"sparse": 0, "dense": 1} {
+		var b chain.Builder
+		twice := make([]int32, n)
+		for x := range n {
+			twice[x] = int32((x + 2) % n)
+			for y := range n {
+				b.Add(y, frac.Int(otherMoves))
+			}
+			b.Add(x, frac.Int(int64(100+900*(x%2))))
+			b.Add((x+1)%n, frac.Int(300))
+			b.EndRow()
+		}
+		c, err := b.Chain()
+		require.NoError(t, err)
+		orbits, err := enclose.NewOrbits(c).With(enclose.NewMeter(t.Context()), twice)
+		require.NoError(t, err)
+		// Against a target with no symmetry, a row that was copied wrongly has another distance.
+		var masses []frac.Frac
+		for x := range n {
+			masses = append(masses, frac.Int(int64(1+x*x)))
+		}
+		target, err := chain.NewMeasure(masses)
+		require.NoError(t, err)
+		fifth, err := orbits.Powers(target).Stepped(enclose.NewMeter(t.Context()), 5)
+		require.NoError(t, err)
+		tenth := fifth.Times(fifth)
+		rows := tenth.Times(tenth).Step()
+		for x := range n {
+			var l1 frac.Frac
+			for y, p := range c.After(x, time) {
+				l1 = l1.Add(p.Sub(target.Prob(y)).Abs())
+			}
+			d := rows.Distance(x)
+			require.True(t, d.Contains(l1.Quo(frac.Int(2))), "%s, row %d", name, x)
+			require.Less(t, d.Hi.Sub(d.Lo).Float(), 1e-12)
+		}
+	}
+}

@@ -24,6 +24,7 @@ type Powers struct {
 // powersBase is the part of a [Powers] that never changes, which its [Rows] share.
 type powersBase struct {
 	chain         *chain.Chain
+	orbits        *Orbits // nil unless symmetries are known
 	target        *chain.Measure
 	targetFloats  []float64
 	transpose     func() *kernel.Sparse[float64] // of P
@@ -117,12 +118,12 @@ func (p *Powers) Base(level Precision) Rows {
 	return p.integerBase(level)
 }
 
-// Stepped returns Pᵗ in double precision, by taking t steps from every start.
+// Stepped returns Pᵗ in double precision, by taking t steps from each of the [Powers.Sources].
 func (p *Powers) Stepped(m *Meter, t int64) (Rows, error) {
 	if t < 1 {
 		return nil, fmt.Errorf("the time is %d, but must be positive", t)
 	}
-	if err := m.Spend(p.steppingCost(Double, nil)(p.chain.Len(), float64(t))); err != nil {
+	if err := m.Spend(p.steppingCost(Double, nil)(p.computedRows(Double), float64(t))); err != nil {
 		return nil, err
 	}
 	return p.floatPower(m, t), m.Err()

@@ -32,7 +32,7 @@ func StepCost(c *chain.Chain) float64 {
 	return (float64(c.Entries())+2*n)*perEntry + 100
 }
 
-// ProductCost returns the charge for the product of two whole powers, Pᵗ at most.
+// ProductCost returns the charge for the square of a whole power, Pᵗ at most.
 // The time matters only for [Exact], and may otherwise be nil.
 func (p *Powers) ProductCost(level Precision, t *big.Int) float64 {
 	n := float64(p.chain.Len())
@@ -40,13 +40,22 @@ func (p *Powers) ProductCost(level Precision, t *big.Int) float64 {
 		if n > maxDenseStates {
 			return math.Inf(1)
 		}
-		return n*n*(n/25+10) + 500
+		return n*n*(float64(p.computedRows(level))/25+10) + 500
 	}
 	words := p.words(level, t)
 	if integerBytes(n*n, words) > maxIntegerBytes {
 		return math.Inf(1)
 	}
 	return n * n * n * (30 + math.Pow(words, 1.6))
+}
+
+// computedRows returns how many rows of a whole power are computed. Under symmetries, which came with version 2 of the
+// format, the other rows of a power in floats are copies.
+func (p *Powers) computedRows(level Precision) int {
+	if p.orbits != nil && level.isFloat() {
+		return p.orbits.Len()
+	}
+	return p.chain.Len()
 }
 
 // integerBytes returns the memory of that many numbers of that many 64-bit words.
@@ -100,7 +109,7 @@ func (p *Powers) cheapestWay(level Precision, t *big.Int, rows int) (squarings i
 	product := p.ProductCost(level, t)
 	for k := max(1, t.BitLen()-maxSteppedBits); k < t.BitLen(); k++ {
 		stepped := toFloat(new(big.Int).Rsh(t, uint(k)))
-		total := stepping(p.chain.Len(), stepped+float64(k)) + float64(k)*product
+		total := stepping(p.computedRows(level), stepped+float64(k)) + float64(k)*product
 		if total < cost {
 			squarings, cost = k, total
 		}

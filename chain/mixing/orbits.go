@@ -43,6 +43,21 @@ func SearchOrbits(
 	return s.bounds, m.Err()
 }
 
+// SquareOrbits is [SearchOrbits] for a chain that is too slow to step, and small enough to hold its powers.
+func SquareOrbits(
+	ctx context.Context, c *chain.Chain, eps frac.Frac, orbits *enclose.Orbits, judge OrbitJudge,
+) (enclose.Bound, error) {
+	target, masses, err := orbitTarget(ctx, c, orbits)
+	if err != nil {
+		return enclose.Bound{}, err
+	}
+	s := &search{ctx: ctx, chain: c, eps: eps, target: target, powers: orbits.Powers(target)}
+	if s.squaringCost() < enclose.BudgetIn(ctx) {
+		s.bySquaring(func(b enclose.Bracket) error { return judge(masses, b) })
+	}
+	return s.bounds, ctx.Err()
+}
+
 // guessByTrajectories follows each start in turn, for at most so many steps.
 func (s *search) guessByTrajectories(starts []int, limit int) (g guess, mixed bool) {
 	s.powers = enclose.NewPowers(s.chain, s.target)

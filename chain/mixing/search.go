@@ -125,10 +125,10 @@ func (s *search) setTarget(target *chain.Measure, exact bool) {
 // run tries three ways: stepping, eigenpairs and squaring. Only the first costs more as τ grows, so it
 // steps for as long as that is cheaper than the next way.
 func (s *search) run() {
-	const typicalProducts, minLowRankStates = 16, 300
+	const minLowRankStates = 300
 	const maxRowsCost = 6e9 // past which the eigenpairs give a bracket, and sum few rows
 	n := float64(s.chain.Len())
-	squaringCost := typicalProducts * s.powers.ProductCost(enclose.Double, nil)
+	squaringCost := s.squaringCost()
 	steppingBudget := min(squaringCost, enclose.BudgetIn(s.ctx))
 	if s.spectrum != nil && n > minLowRankStates {
 		lowRankCost := s.spectrum.SlowCost() + min(2*n*n, maxRowsCost)

@@ -1,6 +1,7 @@
 package mixing
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -11,6 +12,12 @@ import (
 
 // maxTimeBits limits the length of a time that squaring looks for.
 const maxTimeBits = 8192
+
+// squaringCost guesses the work of finding τ by squaring, before τ is known.
+func (s *search) squaringCost() float64 {
+	const typicalProducts = 16
+	return typicalProducts * s.powers.ProductCost(enclose.Double, nil)
+}
 
 // bySquaring finds τ from repeated squares, with more precision if rounding hides it.
 func (s *search) bySquaring(confirm func(enclose.Bracket) error) {
@@ -151,7 +158,7 @@ func (b *bisection) squareUntilMixed() (kept ladder, front frontier, ok bool) {
 		b.exhausted = true
 		return kept, front, false
 	}
-	starts := enclose.All(b.chain.Len())
+	starts := b.powers.Sources()
 	if b.only != nil {
 		starts = []int{*b.only}
 	}
@@ -180,7 +187,7 @@ func (b *bisection) squareUntilMixed() (kept ladder, front frontier, ok bool) {
 // squares, provided that some start has not mixed by then.
 func (b *bisection) firstSquare(meter *enclose.Meter, starts []int) (power enclose.Rows, bit int) {
 	const leastSkipped = 16 // steps
-	panels := float64(b.chain.Len()) / 16
+	panels := math.Ceil(float64(len(b.powers.Sources())) / 16)
 	steps := b.rough.ProductCost(enclose.Double, nil) / (panels * enclose.StepCost(b.chain))
 	if b.arithmetic == enclose.Double && steps >= leastSkipped {
 		bit = big.NewInt(int64(steps)).BitLen() - 1

@@ -31,7 +31,6 @@ const StartBudget = enclose.Budget / 3
 
 // Run guesses the time in plain floating point, and returns what is confirmed.
 func (q StartSearch) Run(ctx context.Context) (enclose.Bound, error) {
-	const typicalProducts = 16
 	s := &search{ctx: ctx, chain: q.Chain, eps: q.Epsilon, only: &q.Start}
 	s.bounds.Lower = new(frac.Frac)
 	s.setTarget(q.Target, q.Exact)
@@ -43,7 +42,7 @@ func (q StartSearch) Run(ctx context.Context) (enclose.Bound, error) {
 	if startsMixed && s.offer(g, enclose.Bracket{Fast: new(big.Int)}) == nil {
 		return s.bounds, nil
 	}
-	squaringCost := typicalProducts * s.powers.ProductCost(enclose.Double, nil)
+	squaringCost := s.squaringCost()
 	maySquare := q.Budget >= StartBudget && squaringCost < 2*enclose.Budget
 	budget := q.Budget
 	if maySquare {
