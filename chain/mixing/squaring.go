@@ -27,7 +27,7 @@ func (s *search) bySquaring(confirm func(enclose.Bracket) error) {
 		b := s.newBisection(arithmetic)
 		found := b.run()
 		if found {
-			g.time, g.start = b.time, b.start
+			g.time, g.start, g.timeOf = b.time, b.start, b.timeOf
 		}
 		// More bits cannot make up for the error of an estimated π, nor for a lack of time.
 		isFutile := b.exhausted || arithmetic != enclose.Double && !s.exactTarget
@@ -37,6 +37,7 @@ func (s *search) bySquaring(confirm func(enclose.Bracket) error) {
 		if hasDeadline { // which the next arithmetic, being slower, may not meet
 			b.offerLowerBound(g)
 		}
+		g.timeOf = nil // which frees the squares
 		arithmetic = s.finerThan(arithmetic, g.time)
 	}
 	if g.time != nil {
@@ -63,9 +64,10 @@ type bisection struct {
 	widest     frac.Frac       // the width of the widest interval for a distance so far
 	exhausted  bool            // the budget or the time has run out
 
-	time  *big.Int
-	start int
-	slow  enclose.Bracket // a time at which a start had plainly not mixed
+	time   *big.Int
+	start  int
+	timeOf func(start int) *big.Int // guesses when another start mixes; it may be nil
+	slow   enclose.Bracket          // a time at which a start had plainly not mixed
 }
 
 // offerLowerBound shows the judge the last square that had plainly not mixed, if there was one.
@@ -108,13 +110,24 @@ func (b *bisection) run() bool {
 		b.time, b.start = big.NewInt(1), b.lightestState()
 		return true
 	}
-	// Move on to the last time at which some start has not mixed, by ever shorter strides.
-	for _, square := range slices.Backward(kept.squares) {
-		b.advance(&front, square.bit, func(rows enclose.Rows) enclose.Rows { return rows.Times(square.rows) })
+	mixedBit := front.within + 1 // every start has mixed by 2^mixedBit
+	b.timeOf = func(start int) *big.Int {
+		first, starts := kept.squares[0], []int{start}
+		alone := frontier{new(big.Int).Lsh(big.NewInt(1), uint(first.bit)), starts, first.rows.Pick(starts), mixedBit}
+		return b.descend(&alone, kept)
 	}
-	b.advance(&front, 0, enclose.Rows.Step)
-	b.time, b.start = plus(front.time, 1), front.starts[0]
+	b.time = b.descend(&front, kept)
+	b.start = front.starts[0]
 	return !b.exhausted
+}
+
+// descend moves on to the last time at which some start has not mixed, by ever shorter strides, and returns the next.
+func (b *bisection) descend(f *frontier, kept ladder) *big.Int {
+	for _, square := range slices.Backward(kept.squares) {
+		b.advance(f, square.bit, func(rows enclose.Rows) enclose.Rows { return rows.Times(square.rows) })
+	}
+	b.advance(f, 0, enclose.Rows.Step)
+	return plus(f.time, 1)
 }
 
 // A frontier is the rows, at one time, of starts that have not mixed by then. The furthest is first.

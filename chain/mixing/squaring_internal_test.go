@@ -44,4 +44,6 @@ func TestSquaringGuessesWhatSteppingDoes(t *testing.T) {
 	want, _, mixed := s.newPanel().follow([]int{0, 1, 2, n - 1, squaring.start}, 1e6)
 	require.True(t, mixed)
 	require.EqualValues(t, want, squaring.time.Int64())
+	want, _, _ = s.newPanel().follow([]int{7}, 1e6)
+	require.EqualValues(t, want, squaring.timeOf(7).Int64())
 }
