@@ -15,14 +15,14 @@ import (
 // driftBudget is for some twenty eliminations. The bounds are loose, and so are not worth a long wait.
 const driftBudget = 1e10
 
-// isAnchored holds if the time to reach one state bounds the mixing time with no help from π: if the chain ends in one
-// absorbing state, or is a tree that always may hold.
+// isAnchored holds if the time to reach one state bounds the mixing time with no help from π: if the chain is a tree
+// that always may hold, or ends in one class that is small enough to follow from each of its states.
 func isAnchored(p *prover) bool {
 	if p.chain.IsIrreducible() {
 		return p.chain.IsTree() && p.chain.Holding().Sign() > 0
 	}
 	closed := p.chain.ClosedClasses()
-	return len(closed) == 1 && len(closed[0].States) == 1
+	return len(closed) == 1 && len(closed[0].States) <= min(cheaplyListed, p.chain.Len()/2)
 }
 
 func isLarge(p *prover) bool { return p.chain.Len() > quicklyPowered }
@@ -70,11 +70,16 @@ func byAnchor(p *prover) error {
 	if err != nil {
 		return p.ctx.Err()
 	}
-	centre := anchor
-	if p.chain.IsIrreducible() {
-		centre = anchor.Centre()
+	closed := p.chain.ClosedClasses()[0].States
+	switch {
+	case p.chain.IsIrreducible():
+		centre := anchor.Centre()
+		p.offerDrift(centre.System, []int{centre.State}, p.structure)
+	case len(closed) == 1:
+		p.offerDrift(anchor.System, closed, p.structure)
+	default:
+		p.boundByClosedClass(closed)
 	}
-	p.offerDrift(centre.System, []int{centre.State}, p.structure)
 	e, err := anchor.Escape(pi, p.scopes[verify.MixingTime].Start, p.Epsilon)
 	if err == nil {
 		slow := frac.Ratio(e.Slow, 1)

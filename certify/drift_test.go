@@ -64,6 +64,52 @@ func TestAnAnchorEnclosesTheExactTime(t *testing.T) {
 	}
 }
 
+// ruinIntoARing is a fair walk on a line, whose end leads into a ring that drifts one way and is never left.
+func ruinIntoARing(t *testing.T, line, ring int) *chain.Chain {
+	var b chain.Builder
+	for x := range ring {
+		b.Add(x, frac.Int(int64(1+x%3)))
+		b.Add((x+1)%ring, frac.One())
+		b.EndRow()
+	}
+	for x := ring; x < ring+line; x++ {
+		b.Add(x-1, frac.One())
+		b.Add(min(x+1, ring+line-1), frac.One())
+		b.EndRow()
+	}
+	c, err := b.Chain()
+	require.NoError(t, err)
+	return c
+}
+
+func TestAClosedClassEnclosesTheExactTime(t *testing.T) {
+	// The line is the slower part, then neither is, and then the ring.
+	for _, size := range [][2]int{{200, 2}, {60, 50}, {100, 100}} {
+		p := listedProver(t, ruinIntoARing(t, size[0], size[1]))
+		require.True(t, isAnchored(p))
+		require.NoError(t, byAnchor(p))
+		require.Empty(t, p.shortfalls)
+		b := p.best(verify.MixingTime)
+		require.Less(t, b.Upper.Float()/b.Lower.Float(), 10.0, size)
+		exact, err := Prove(t.Context(), p.chain, Options{Method: Powers})
+		require.NoError(t, err)
+		require.True(t, exact.Bound(verify.MixingTime).Implies(b), size)
+	}
+}
+
+func TestALargeChainThatEndsInAClassGetsBothBounds(t *testing.T) {
+	const line = 10_000
+	c := ruinIntoARing(t, line, 30)
+	result, err := Prove(t.Context(), c, Options{})
+	require.NoError(t, err)
+	b := result.Bound(verify.MixingTime)
+	tau := frac.FromFloat(math.Log(16/math.Pi) * 8 * line * line / (math.Pi * math.Pi)) // by the slowest mode
+	require.True(t, verify.Bound{Lower: &tau, Upper: &tau}.Implies(b))
+	require.Less(t, b.Upper.Float()/b.Lower.Float(), 3.5)
+	_, err = verify.Verify(t.Context(), reread(t, result.Proof), verify.Subject{Chain: c})
+	require.NoError(t, err)
+}
+
 func TestTheBulkSharpensTheSpectralBound(t *testing.T) {
 	p := listedProver(t, birthDeath(t, 200, doubleWell))
 	require.NoError(t, byRoughGap(p))

@@ -7,7 +7,7 @@ import (
 )
 
 func init() {
-	// The verifier tries three arguments for what happens once the set is reached, and names the one that it took.
+	// The verifier tries several arguments for what happens once the set is reached, and names the one that it took.
 	argues := func(words string) func(verify.Fact) bool {
 		return func(f verify.Fact) bool { return strings.Contains(f.Says(), words) }
 	}
@@ -25,6 +25,15 @@ func init() {
 			statement: "Let T be the number of steps until the chain is in a set B. Let a function v have 1 ≤ v ≤ V, " +
 				"and Pv ≤ λv outside B, where 0 < λ < 1. Then from any start λ^{−T} has a mean of at most V, and T > " +
 				"t has a chance of at most Vλᵗ. For until T, the mean of λ^{−t} times v at step t never grows.",
+		}, {
+			name:   "A closed set",
+			source: elementary,
+			when:   argues("No move leaves B"),
+			statement: "Under a geometric drift, let no move leave B. Then π is the stationary law of the chain on B " +
+				"alone. Let p be any law on B, and 0 < δ < 1/2. If every row of that chain is within δ − u‖pP − p‖/(1 − " +
+				"2δ) of p after u steps, then every row is within δ of π. Indeed, u steps then shrink distances by " +
+				"the factor 2δ, so ‖π − p‖ ≤ 2δ‖π − p‖ + u‖pP − p‖. The distance never grows, so d(t) is at most δ " +
+				"plus the chance that T > t − u.",
 		}, {
 			name:   "Returns to one state",
 			source: elementary,

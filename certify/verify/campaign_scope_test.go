@@ -126,6 +126,7 @@ func (t *trial) offerAnchored(c *chain.Chain, eps frac.Frac) {
 		offer(&verify.OneStart{Start: start, Fast: at, Target: masses}, structure, returns)
 	}
 	t.offerBulk(session, structure, offer)
+	t.offerClosedClass(masses, structure, offer)
 	t.attackBest(session, verify.Scope{}, scope)
 }
 
@@ -162,6 +163,31 @@ func (t *trial) offerBulk(
 		gap := offer(&verify.Inertia{Threshold: frac.New(tenths, 10), Count: 1, Slack: frac.New(1, 1e9)}, base)
 		if gap.Rule() != "" {
 			offer(&verify.Drift{Set: set, Loss: drift.Loss, Values: drift.Values}, base, gap)
+			return
+		}
+	}
+}
+
+// offerClosedClass offers a drift to the closed class, with ever later times for mixing there, until one passes.
+func (t *trial) offerClosedClass(
+	masses []frac.Frac, structure verify.Fact, offer func(verify.Witness, ...verify.Fact) verify.Fact,
+) {
+	c := t.subject.Chain
+	if c.IsIrreducible() {
+		return
+	}
+	class := c.ClosedClasses()[0].States
+	drift, err := hitting.NewSystem(enclose.NewMeter(t.Context()), c, enclose.Outside(c, class)).Drift(0.1)
+	if err != nil {
+		return
+	}
+	w := &verify.Drift{Set: class, Loss: drift.Loss, Values: drift.Values, Within: &verify.Settled{}}
+	for _, x := range class {
+		w.Within.Target = append(w.Within.Target, masses[x])
+	}
+	for steps := int64(0); steps < 200; steps += 1 + steps/8 {
+		w.Within.Steps = frac.Int(steps)
+		if offer(w, structure).Rule() != "" {
 			return
 		}
 	}

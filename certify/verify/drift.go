@@ -19,7 +19,19 @@ type Drift struct {
 	Set    []int     `json:"set"`
 	Loss   float64   `json:"loss"`   // 1 − λ
 	Values []float64 `json:"values"` // of v, at each state
+	// Within may be given if no move leaves the set.
+	Within *Settled `json:"within,omitempty"`
 }
+
+// Settled states that the chain on a closed set is within a [SettledParts]th of ε of its stationary law after Steps.
+type Settled struct {
+	Steps frac.Frac `json:"steps"`
+	// Target is a guess at that law, as a whole mass for each state of the set, in the same order.
+	Target []frac.Frac `json:"target"`
+}
+
+// SettledParts is how many parts ε is cut into for [Settled]. The others are left for not having reached the set.
+const SettledParts = 8
 
 // An arrival is a checked drift towards a set.
 type arrival struct {
@@ -42,6 +54,13 @@ func (w *Drift) derive(s *stepper) error {
 	var found []*settling
 	for _, argue := range []func(*stepper) *settling{a.byAbsorption, a.byReturns, a.byBulk} {
 		found = append(found, argue(s))
+	}
+	if w.Within != nil {
+		closed, err := a.byClosure(s, w.Within)
+		if err != nil {
+			return err
+		}
+		found = append(found, closed)
 	}
 	found = slices.DeleteFunc(found, func(f *settling) bool { return f == nil })
 	if len(found) == 0 {
@@ -96,6 +115,37 @@ func (a *arrival) byAbsorption(s *stepper) *settling {
 		return nil
 	}
 	return &settling{a.timeWithin(s.goals().near), "That state is absorbing, so d(t) ≤ Vλᵗ."}
+}
+
+// byClosure serves a set that no move leaves. Every start reaches it, so π is the stationary law of the chain on the
+// set alone, and the argument of byBulk applies. The rows of that chain are enclosed as in [Powers].
+func (a *arrival) byClosure(s *stepper, within *Settled) (*settling, error) {
+	steps, err := wholeTime(&within.Steps)
+	if err != nil {
+		return nil, err
+	}
+	const restrictingCharge = 500 // for each entry of the chain
+	if err := s.meter.Spend(restrictingCharge * float64(s.base.chain.Entries())); err != nil {
+		return nil, err
+	}
+	closed, err := s.base.chain.Restrict(a.set)
+	if err != nil {
+		return nil, err
+	}
+	target, err := measure(closed, within.Target)
+	if err != nil {
+		return nil, err
+	}
+	goal := s.goals().near
+	settled := goal.Quo(frac.Int(SettledParts))
+	_, _, err = enclose.NewPowers(closed, target).Confirm(s.meter, enclose.Bracket{Fast: steps}, settled)
+	if err != nil {
+		return nil, fmt.Errorf("within the set, numbered in its own order: %w", err)
+	}
+	tail := goal.Sub(settled)
+	return &settling{a.timeWithin(tail).Add(within.Steps), fmt.Sprintf(
+		"No move leaves B, and the rows of its own chain are within δ = %s of π after u = %v steps. "+
+			"So d(t) ≤ δ + Vλ^{t − u}.", settled.Approx(), steps)}, nil
 }
 
 // byReturns serves a set that is one state z of a reversible chain. It needs neither π nor the gap.

@@ -17,12 +17,18 @@ var (
 	twoEnds    = listed("1 0 0; 1/4 1/2 1/4; 0 0 1")
 	swap       = listed("0 1; 1 0")
 	sticky     = listed("0.999999999 1e-9; 1e-9 0.999999999")
-	slowLoss   = listed("9/10 1/10; 0 1") // τ = 14
+	slowLoss   = listed("9/10 1/10; 0 1")                    // τ = 14
+	endsInTwo  = listed("3/4 1/4 0; 1/4 3/4 0; 1/10 0 9/10") // whose closed class has d(t) = 2⁻ᵗ/2
 )
 
 func hittingStep(fields string) string { return "structure; hitting 1 {" + fields + "}" }
 func driftStep(fields string) string   { return "structure; drift 1 {" + fields + "}" }
 func startStep(fields string) string   { return "structure; one-start 1 {" + fields + "}" }
+
+func closedStep(steps, target string) string {
+	const drift = `"set":[0,1],"loss":0.07,"values":[1,1,4]`
+	return driftStep(fmt.Sprintf(`%s,"within":{"steps":%q,"target":[%s]}`, drift, steps, target))
+}
 
 func escapeStep(start int, slow string) string {
 	return fmt.Sprintf(`structure; escape 1 {"start":%d,"slow":%q,"loss":0.1,"values":[-1,0],"potential":[10,0]}`,
@@ -76,6 +82,13 @@ func TestRejectsFalseStepsAboutStartsAndTargets(t *testing.T) {
 		{twoEnds, driftStep(`"set":[0,2],"loss":0.1,"values":[1,2,1]`), "nothing shows"},
 		{cycle, driftStep(`"set":[0],"loss":0.1,"values":[1,4,2]`), "nothing shows"},
 		{swap, driftStep(`"set":[0],"loss":0.4,"values":[1,2]`), "nothing shows"},
+		{endsInTwo, closedStep("3", `"1","1"`), "not shown to be within"},
+		{endsInTwo, closedStep("9", `"3","2"`), "not shown to be within"},
+		{endsInTwo, closedStep("9/2", `"1","1"`), "whole number"},
+		{endsInTwo, closedStep("9", `"1","1","0"`), "one mass for each state"},
+		{line, closedStep("99", `"1","2"`), "outside the set"},
+		{listed("1 0 0; 0 1 0; 1/10 0 9/10"), closedStep("99", `"1","1"`), "not shown to be within"},
+		{listed("0 1 0; 1 0 0; 1/10 0 9/10"), closedStep("99", `"1","1"`), "not shown to be within"},
 
 		{slowLoss, `escape {"start":0,"slow":"1","loss":0.1,"values":[-1,0],"potential":[10,0]}`, "structure step"},
 		{slowLoss, escapeStep(0, "1/2"), "whole number"},
@@ -144,6 +157,9 @@ func TestAcceptsJustTheClaimsThatAScopeAllows(t *testing.T) {
 		// With V = 4 and λ = 0.93, the first t with Vλᵗ ≤ 1/4 is 39, and w is 7.
 		{slowLoss, driftStep(`"set":[1],"loss":0.07,"values":[4,1]`), tau + `"upper":"39"`, ""},
 		{slowLoss, driftStep(`"set":[1],"loss":0.07,"values":[4,1]`), tau + `"upper":"38"`, unproven},
+		// The first t with Vλᵗ ≤ 7/32 is 41.
+		{endsInTwo, closedStep("4", `"1","1"`), tau + `"upper":"45"`, ""},
+		{endsInTwo, closedStep("4", `"1","1"`), tau + `"upper":"44"`, unproven},
 		{line, driftStep(lineDrift), tau + `"upper":"46"`, ""},
 		{line, driftStep(lineDrift), tau + `"upper":"45"`, unproven},
 		// The weights have κ = 0.0033, so u is 23 at the rate 0.91 + 3κ, and the first t with Vλᵗ ≤ 1/32 is 67.
