@@ -48,26 +48,43 @@ type bracketing struct {
 	goal      frac.Frac // the ratio of the ends that is precise enough
 }
 
-// bracket narrows the interval by counting eigenvalues. It tries either side of the guess, and then bisects.
+// bracket narrows the interval by counting eigenvalues. It tries either side of the guess, then a little below it,
+// and then bisects.
 func (s *Search) bracket(e end, known enclose.Interval, guess frac.Frac, precision float64) enclose.Interval {
 	const maxRounds, maxGuessBits = 200, 20_000
 	b := &bracketing{s, e, known, precision, precision, one.Add(frac.FromFloat(precision))}
+	if err := b.tryNear(guess); err != nil {
+		return b.known
+	}
 	for round := 0; round < maxRounds && !b.precise(); round++ {
-		if round > 0 || !b.known.Contains(guess) || guess.Sign() == 0 {
-			guess = middle(b.known)
-			if guess.Bits() > maxGuessBits {
-				break
-			}
-		}
-		narrowed, err := b.tryAround(guess)
-		if err != nil {
+		guess = middle(b.known)
+		if guess.Bits() > maxGuessBits {
 			break
 		}
-		if stuck := round > 0 && !narrowed; stuck && !b.demandFixedPoint() {
+		narrowed, err := b.tryAround(guess)
+		if err != nil || !narrowed && !b.demandFixedPoint() {
 			break
 		}
 	}
 	return b.known
+}
+
+// tryNear tries around the guess, and then further below it until the lower end has moved. An estimate approaches the
+// edge of the spectrum from within, and where eigenvalues crowd there it stops a little short.
+func (b *bracketing) tryNear(guess frac.Frac) error {
+	retreats := []float64{0, 0.5, 4} // in multiples of the precision
+	lowest := b.known.Lo
+	for _, retreat := range retreats {
+		lower := guess.Quo(one.Add(frac.FromFloat(retreat * b.precision)))
+		hasMoved := lowest.Less(b.known.Lo)
+		if b.precise() || hasMoved || lower.Sign() == 0 || !b.known.Contains(lower) {
+			break
+		}
+		if _, err := b.tryAround(lower); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *bracketing) precise() bool { return !b.known.Lo.Mul(b.goal).Less(b.known.Hi) }

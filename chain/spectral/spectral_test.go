@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rapidmix/rapidmix/chain"
+	"github.com/rapidmix/rapidmix/chain/enclose"
 	"github.com/rapidmix/rapidmix/chain/frac"
 	"github.com/rapidmix/rapidmix/chain/spectral"
 	"github.com/rapidmix/rapidmix/gen"
@@ -108,4 +109,38 @@ func TestPrecisionOutOfRange(t *testing.T) {
 		_, err = spectral.Least(t.Context(), c, precision)
 		require.ErrorContains(t, err, "must be positive")
 	}
+}
+
+// countingJudge counts the factorisations that a search asks for.
+type countingJudge struct {
+	spectral.Judge
+	counts int
+}
+
+func (j *countingJudge) Inertia(q enclose.Count) (bool, error) {
+	j.counts++
+	return j.Judge.Inertia(q)
+}
+
+// The eigenvalues of a long queue crowd the edge of its spectrum, so an estimate of the gap is a little high.
+func TestAnEstimateThatIsALittleHighNeedsNoBisection(t *testing.T) {
+	const n = 5000
+	var b chain.Builder
+	for x := range n {
+		b.Add(max(0, x-1), frac.Int(3))
+		b.Add(x, frac.Int(3))
+		b.Add(min(n-1, x+1), frac.Int(2))
+		b.EndRow()
+	}
+	c, err := b.Chain()
+	require.NoError(t, err)
+	search, err := spectral.New(t.Context(), c)
+	require.NoError(t, err)
+	judge := &countingJudge{Judge: search.Judge}
+	search.Judge = judge
+	gap, err := search.Gap(0.01, false)
+	require.NoError(t, err)
+	require.True(t, gap.Contains(frac.FromFloat((5-2*math.Sqrt(6)*math.Cos(math.Pi/n))/8)))
+	require.LessOrEqual(t, gap.Hi.Float(), 1.01*gap.Lo.Float())
+	require.LessOrEqual(t, judge.counts, 4)
 }
