@@ -62,7 +62,8 @@ func TestEveryWayToStepCountsItsRoundings(t *testing.T) {
 	c := full(n)
 	p := powersOf(c)
 	stepped := p.Base(Double).Pick([]int{4}).Step().Step()
-	for _, rows := range []Rows{stepped, p.densePower(context.Background(), []int{4}, 3)} {
+	ctx := context.Background()
+	for _, rows := range []Rows{stepped, p.densePower(ctx, []int{4}, 3), p.loneRow(ctx, 4, 3)} {
 		require.EqualValues(t, 3*step, rows.(*floatRows).roundings)
 		require.True(t, rows.Distance(0).Contains(exactDistance(c, 4, 3)))
 	}
@@ -93,6 +94,8 @@ func TestContractionBoundsTheDistanceWithNoProduct(t *testing.T) {
 		requireHolds(t, found.Distance, distance)
 	}
 	require.Equal(t, Budget, m.Left)
+	margin := p.afterContraction(1).Sub(quarter).Float()
+	require.InEpsilon(t, g(n+5)/2+2*g(n+6), margin, 0.05) // of which the first term is a fifth
 
 	found := must(p.Exceeds(m, big.NewInt(2), All(n), twoTo(-3).Mul(number("0.999999"))))
 	require.NotEqual(t, noStart, found.Start)
@@ -105,4 +108,12 @@ func TestContractionAllowsForATargetThatMoves(t *testing.T) {
 	target := measure(slices.Concat(slices.Repeat([]frac.Frac{frac.Int(2)}, n/2),
 		slices.Repeat([]frac.Frac{frac.Int(3)}, n/2))...)
 	require.True(t, number("0.1").Less(NewPowers(c, target).afterContraction(8)))
+}
+
+// After t steps the lazy walk on a long ring is on 2t + 1 states, each of which has more than its share.
+func TestOneStartOfALargeChainIsEnclosed(t *testing.T) {
+	const n, time = 100_001, 4
+	d := must(powersOf(ring(n)).Distances(meter(), Single, big.NewInt(time), []int{n - 1}, one))[0]
+	requireHolds(t, d, frac.New(n-2*time-1, n))
+	require.Less(t, d.Hi.Sub(d.Lo).Float(), 1e-10)
 }

@@ -119,6 +119,11 @@ func TestScaledProbePassesJustAsDerived(t *testing.T) {
 	target := measure(number("0.501"), number("0.499"))
 	require.NoError(t, ScaledProbe(meter(), coin, target, 100, quarter))
 	require.ErrorIs(t, ScaledProbe(meter(), coin, target, 125, quarter), chain.ErrUndecided)
+
+	// The same holds where ε is so small that the margin is found exactly.
+	target, tiny := measure(number("0.500000001"), number("0.499999999")), number("1e-6")
+	require.NoError(t, ScaledProbe(meter(), coin, target, 100, tiny))
+	require.ErrorIs(t, ScaledProbe(meter(), coin, target, 10_000, tiny), chain.ErrUndecided)
 }
 
 // unevenFunctions returns functions on a chain of two states, of which the last alone is not constant.

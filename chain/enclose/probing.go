@@ -160,7 +160,7 @@ func probingMargin(t, states int, longestRow float64) float64 {
 // Underflow loses at most 2⁻¹²⁶, or that times a value below 2¹⁸, in each of under 2²⁴ operations. That is far less than
 // what [probingMargin] allows for one step that is no longer taken in double precision.
 func singleStepsError(k int, longestRow float64) float64 {
-	const conversionRoundings = 2
+	const conversionRoundings float64 = 2
 	steppingRoundings := float64(k) * (longestRow + 5)
 	return gammaAt(conversionRoundings+steppingRoundings, singleRoundoff)
 }

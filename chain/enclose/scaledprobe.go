@@ -48,7 +48,7 @@ func ScaledProbe(m *Meter, c *chain.Chain, target *chain.Measure, t int, eps fra
 		return err
 	}
 	powers, steps := NewPowers(c, target), frac.Int(int64(t))
-	perStep, isSharp := powers.roughMargin(steps, eps)
+	perStep, isSharp := powers.marginInFloats(steps, eps)
 	if !isSharp {
 		perStep = powers.targetMargin(eps)
 	}

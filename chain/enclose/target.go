@@ -31,9 +31,9 @@ func (p *Powers) targetIsBalanced() bool {
 	return err == nil && pi.Equal(p.target)
 }
 
-// roughMargin bounds [Powers.targetMargin] from above, in floating point. It reports false unless that is likely to
+// marginInFloats bounds [Powers.targetMargin] from above, in floating point. It reports false unless that is likely to
 // serve as well at time t. Near τ a step changes the distance by about ε/t, and the margin counts t times.
-func (p *Powers) roughMargin(t, eps frac.Frac) (frac.Frac, bool) {
+func (p *Powers) marginInFloats(t, eps frac.Frac) (frac.Frac, bool) {
 	const spare = 16
 	if p.targetIsBalanced() {
 		return frac.Frac{}, false
@@ -46,7 +46,7 @@ func (p *Powers) roughMargin(t, eps frac.Frac) (frac.Frac, bool) {
 
 // pushedTarget returns the one row pP.
 func (p *powersBase) pushedTarget() *floatRows {
-	const targetRoundings = 3
+	const targetRoundings float64 = 3
 	pushed := p.zeroRows(1, targetRoundings+p.stepRoundings())
 	for x, mass := range p.targetFloats {
 		moves := p.chain.Row(x)
@@ -62,11 +62,11 @@ func (p *powersBase) pushedTarget() *floatRows {
 func (p *Powers) confirmRows(
 	m *Meter, b Bracket, rows exceeder, states int, eps frac.Frac,
 ) (slow, fast Interval, err error) {
-	margin, isSharp := p.roughMargin(b.latest(), eps)
+	roughMargin, isSharp := p.marginInFloats(b.latest(), eps)
 	if isSharp {
 		trial := *m
-		slow, fast, err = b.confirm(&trial, rows, states, eps, margin)
-		if err == nil || m.Err() != nil || failsWithNoMargin(err, slow, fast, eps) {
+		slow, fast, err = b.confirm(&trial, rows, states, eps, roughMargin)
+		if err == nil || m.Err() != nil || isRefutedOutright(err, slow, fast, eps) {
 			*m = trial
 			return slow, fast, err
 		}
@@ -84,8 +84,8 @@ func (b Bracket) latest() (t frac.Frac) {
 	return t
 }
 
-// failsWithNoMargin reports a refutation by a distance that is on the wrong side of ε itself.
-func failsWithNoMargin(err error, slow, fast Interval, eps frac.Frac) bool {
+// isRefutedOutright reports a refutation by a distance that is on the wrong side of ε itself.
+func isRefutedOutright(err error, slow, fast Interval, eps frac.Frac) bool {
 	refutation, isRefuted := errors.AsType[*Refutation](err)
 	if !isRefuted {
 		return false
