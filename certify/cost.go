@@ -64,8 +64,8 @@ func symmetryBudget(p *prover) float64 {
 }
 
 // Up to surelySquared states, squaring finds the exact mixing time within the budget. That takes about as long as
-// following a few starts three times over, if one pass costs squaringTripleCost for each triple of states. Under symmetry
-// the first of a triple is an orbit, and copying the other rows costs as much as copyingOrbits more.
+// following a few starts three times over, if one pass costs squaringTripleCost for each triple of states. Under
+// symmetry the first of a triple is an orbit, and copying the other rows costs as much as copyingOrbits more.
 const (
 	surelySquared      = 4500
 	copyingOrbits      = 250

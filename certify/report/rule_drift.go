@@ -30,10 +30,10 @@ func init() {
 			source: elementary,
 			when:   argues("No move leaves B"),
 			statement: "Under a geometric drift, let no move leave B. Then π is the stationary law of the chain on B " +
-				"alone. Let p be any law on B, and 0 < δ < 1/2. If every row of that chain is within δ − u‖pP − p‖/(1 − " +
-				"2δ) of p after u steps, then every row is within δ of π. Indeed, u steps then shrink distances by " +
-				"the factor 2δ, so ‖π − p‖ ≤ 2δ‖π − p‖ + u‖pP − p‖. The distance never grows, so d(t) is at most δ " +
-				"plus the chance that T > t − u.",
+				"alone. Let p be any law on B, and 0 < δ < 1/2. If every row of that chain is within " +
+				"δ − u‖pP − p‖/(1 − 2δ) of p after u steps, then every row is within δ of π. Indeed, u steps then " +
+				"shrink distances by the factor 2δ, so ‖π − p‖ ≤ 2δ‖π − p‖ + u‖pP − p‖. The distance never grows, " +
+				"so d(t) is at most δ plus the chance that T > t − u.",
 		}, {
 			name:   "Returns to one state",
 			source: elementary,

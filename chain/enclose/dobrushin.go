@@ -18,8 +18,9 @@ func (p *powersBase) mayContractAtOnce(t *big.Int, starts int) bool {
 
 // afterContraction bounds the distance from the target p after t ≥ 1 steps, from any start.
 //
-// If every row of P is within δ of p, any two are within 2δ. By Dobrushin's inequality, a step then shrinks the distance
-// between any two laws by that factor. It moves p by r = ‖pP − p‖. So a law within d of p is next within 2δd + r.
+// If every row of P is within δ of p, any two are within 2δ. By Dobrushin's inequality, a step then shrinks the
+// distance between any two laws by that factor. It moves p by r = ‖pP − p‖.
+// So a law within d of p is next within 2δd + r.
 func (p *powersBase) afterContraction(t int64) frac.Frac {
 	const rowsPerCall = 64
 	n := p.chain.Len()

@@ -157,8 +157,8 @@ func probingMargin(t, states int, longestRow float64) float64 {
 // [powersBase.stepRoundings], by rows. So each error is at most γ·Pᵏ|h|. Those make an average of the vectors |h| over
 // the states, and the norm of an average is at most the largest norm.
 //
-// Underflow loses at most 2⁻¹²⁶, or that times a value below 2¹⁸, in each of under 2²⁴ operations. That is far less than
-// what [probingMargin] allows for one step that is no longer taken in double precision.
+// Underflow loses at most 2⁻¹²⁶, or that times a value below 2¹⁸, in each of under 2²⁴ operations. That is far less
+// than what [probingMargin] allows for one step that is no longer taken in double precision.
 func singleStepsError(k int, longestRow float64) float64 {
 	const conversionRoundings float64 = 2
 	steppingRoundings := float64(k) * (longestRow + 5)

@@ -57,8 +57,8 @@ func (p *powersBase) pushedTarget() *floatRows {
 	return pushed
 }
 
-// confirmRows is [Bracket.confirm] with the margin of the target. The rough margin goes first, since the exact one takes
-// long numbers. If that leaves any doubt it is as if it had not been tried, so it never changes what is accepted.
+// confirmRows is [Bracket.confirm] with the margin of the target. The rough margin goes first, since the exact one
+// takes long numbers. If that leaves any doubt it is as if it had not been tried, so it never changes what is accepted.
 func (p *Powers) confirmRows(
 	m *Meter, b Bracket, rows exceeder, states int, eps frac.Frac,
 ) (slow, fast Interval, err error) {
