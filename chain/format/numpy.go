@@ -86,7 +86,11 @@ func parseArray(contents string) (a *array, err error) {
 		return nil, fmt.Errorf("this is not a valid npy file: %w", err)
 	}
 	header := r.Header.Descr
-	code := strings.Trim(header.Type, "'<>|=")
+	code := strings.Trim(header.Type, "'")
+	bigEndian := strings.HasPrefix(code, ">")
+	if strings.IndexAny(code, "<>|=") == 0 { // one mark of byte order may come first
+		code = code[1:]
+	}
 	if !slices.Contains(elementTypes, code) {
 		return nil, fmt.Errorf("the array has the type %.20q; save it with astype(float)", header.Type)
 	}
@@ -96,7 +100,7 @@ func parseArray(contents string) (a *array, err error) {
 		size:      1,
 		kind:      code[0],
 		width:     int(code[1] - '0'),
-		bigEndian: strings.Contains(header.Type, ">"),
+		bigEndian: bigEndian,
 		data:      contents[len(contents)-rest.Len():],
 	}
 	room := len(a.data) / a.width
