@@ -7,10 +7,16 @@ import (
 // A symmetry g has Pᵗ(gx,gy) = Pᵗ(x,y). So the rows of one orbit are rearrangements of each other, and a square needs
 // the arithmetic of only one row for each orbit.
 
+// maxCopiedStates is the most states on which that saving is made. A copy is cheap, but takes as much memory as a
+// product does. It belongs to the tariff of format version 2.
+const maxCopiedStates = 6000
+
 // Powers is [NewPowers] for the chain of the orbits, with that saving in double precision.
 func (o *Orbits) Powers(target *chain.Measure) *Powers {
 	p := NewPowers(o.chain, target)
-	p.orbits = o
+	if o.chain.Len() <= maxCopiedStates {
+		p.orbits = o
+	}
 	return p
 }
 

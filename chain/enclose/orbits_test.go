@@ -2,6 +2,7 @@ package enclose_test
 
 import (
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -181,5 +182,16 @@ func TestSymmetricSquaresEncloseEveryRow(t *testing.T) {
 			require.True(t, d.Contains(l1.Quo(frac.Int(2))), "%s, row %d", name, x)
 			require.Less(t, d.Hi.Sub(d.Lo).Float(), 1e-12)
 		}
+	}
+}
+
+func TestOnlySmallChainsAreSquaredByCopying(t *testing.T) {
+	for n, sources := range map[int]int{6000: 1, 6001: 6001} {
+		c := driftingRing(t, n, func(int) frac.Frac { return frac.One() })
+		orbits, err := enclose.NewOrbits(c).With(enclose.NewMeter(t.Context()), rotation(n))
+		require.NoError(t, err)
+		uniform, err := chain.NewMeasure(slices.Repeat([]frac.Frac{frac.One()}, n))
+		require.NoError(t, err)
+		require.Len(t, orbits.Powers(uniform).Sources(), sources)
 	}
 }

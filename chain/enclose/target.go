@@ -58,7 +58,8 @@ func (p *powersBase) pushedTarget() *floatRows {
 }
 
 // confirmRows is [Bracket.confirm] with the margin of the target. The rough margin goes first, since the exact one
-// takes long numbers. If that leaves any doubt it is as if it had not been tried, so it never changes what is accepted.
+// takes long numbers. If that leaves any doubt its charges are dropped and the exact margin decides, so a step may
+// take up to twice the work that it is charged.
 func (p *Powers) confirmRows(
 	m *Meter, b Bracket, rows exceeder, states int, eps frac.Frac,
 ) (slow, fast Interval, err error) {
