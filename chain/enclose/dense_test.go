@@ -72,7 +72,7 @@ func TestEveryWayToStepCountsItsRoundings(t *testing.T) {
 	require.ErrorContains(t, failure(p.Stepped(meter(), 0)), "must be positive")
 }
 
-// twoHalves returns a dense chain that stays in its half of the states with probability 3/4, and is otherwise uniform.
+// twoHalves returns a dense chain that keeps the parity of its state with probability 3/4, and is uniform given that.
 // From any start, the distance from the uniform law after t steps is 2⁻ᵗ/2, so Dobrushin's inequality is sharp.
 func twoHalves(n int) *chain.Chain {
 	weights := make([][]int, n)

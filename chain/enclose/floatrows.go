@@ -23,12 +23,15 @@ func (p *powersBase) zeroRows(rows int, roundings float64) *floatRows {
 }
 
 // floatBase returns P.
-func (p *powersBase) floatBase() *floatRows {
-	base := p.zeroRows(p.chain.Len(), p.stepRoundings())
-	for x := range p.chain.Len() {
-		p.fillRow(x, base.row(x))
+func (p *powersBase) floatBase() *floatRows { return p.baseRows(All(p.chain.Len())) }
+
+// baseRows returns the starts' rows of P.
+func (p *powersBase) baseRows(starts []int) *floatRows {
+	rows := p.zeroRows(len(starts), p.stepRoundings())
+	for i, x := range starts {
+		p.fillRow(x, rows.row(i))
 	}
-	return base
+	return rows
 }
 
 // fillRow writes row x of P over zeros.
@@ -74,10 +77,7 @@ func (p *powersBase) isDense() bool {
 
 // densePower returns the starts' rows of Pᵗ, for t ≥ 1. The result means nothing if the context has ended.
 func (p *powersBase) densePower(ctx context.Context, starts []int, t int64) Rows {
-	rows := p.zeroRows(len(starts), p.stepRoundings())
-	for i, x := range starts {
-		p.fillRow(x, rows.row(i))
-	}
+	rows := p.baseRows(starts)
 	for step := int64(1); step < t && ctx.Err() == nil; step++ {
 		// Adding a zero rounds nothing, so this has the roundings of a sparse step.
 		rows = rows.product(p.denseBase(), rows.roundings+p.stepRoundings())
@@ -191,19 +191,6 @@ func dropNegligible(masses []float64) []float64 {
 func (p *powersBase) stepRow(now, next []float64) {
 	p.transpose().Apply(now, next)
 	dropNegligible(next)
-}
-
-// loneRow returns one start's row of Pᵗ. That stays in the caches where a panel would not.
-// The result means nothing if the context has ended.
-func (p *powersBase) loneRow(ctx context.Context, start int, t int64) *floatRows {
-	row := p.zeroRows(1, float64(t)*p.stepRoundings())
-	row.data[start] = 1
-	next := make([]float64, len(row.data))
-	for step := int64(0); step < t && ctx.Err() == nil; step++ {
-		p.stepRow(row.data, next)
-		row.data, next = next, row.data
-	}
-	return row
 }
 
 func (f *floatRows) Step() Rows {

@@ -26,18 +26,7 @@ func TestTheRoughMarginNeverChangesTheVerdict(t *testing.T) {
 	room := func(eps frac.Frac) frac.Frac {
 		return eps.Sub(number("0.001").Quo(one.Sub(eps).Sub(eps))).Sub(number("0.001"))
 	}
-	below, above := number("0.002"), number("0.00201")
-	for range 70 { // which ends far inside the error of the rough margin
-		middle := below.Add(above).Quo(frac.Int(2))
-		passes := room(middle).Sign() > 0
-		_, _, err := NewPowers(coin, target).Confirm(meter(), Bracket{Fast: big.NewInt(1)}, middle)
-		require.Equal(t, passes, err == nil, "ε = %v", middle)
-		if passes {
-			above = middle
-		} else {
-			below = middle
-		}
-	}
+	requireVerdictsNearRoot(t, coin, target, Bracket{Fast: big.NewInt(1)}, room, number("0.00201"), number("0.002"))
 }
 
 // At time 1 the first row of this chain is 0.39 from the target, which one step moves by 0.002.
@@ -47,16 +36,24 @@ func TestTheRoughMarginNeverLosesALowerBound(t *testing.T) {
 	room := func(eps frac.Frac) frac.Frac {
 		return number("0.39").Sub(eps).Sub(number("0.002").Quo(one.Sub(eps).Sub(eps)))
 	}
-	below, above := number("0.38"), number("0.39")
-	for range 70 {
-		middle := below.Add(above).Quo(frac.Int(2))
+	requireVerdictsNearRoot(t, c, target, Bracket{Slow: big.NewInt(1)}, room, number("0.38"), number("0.39"))
+}
+
+// requireVerdictsNearRoot bisects between an ε that passes and one that fails.
+// The bracket must be confirmed just where the room is positive.
+func requireVerdictsNearRoot(
+	t *testing.T, c *chain.Chain, target *chain.Measure, b Bracket,
+	room func(eps frac.Frac) frac.Frac, passing, failing frac.Frac,
+) {
+	for range 70 { // which ends far inside the error of the rough margin
+		middle := passing.Add(failing).Quo(frac.Int(2))
 		passes := room(middle).Sign() > 0
-		_, _, err := NewPowers(c, target).Confirm(meter(), Bracket{Slow: big.NewInt(1)}, middle)
+		_, _, err := NewPowers(c, target).Confirm(meter(), b, middle)
 		require.Equal(t, passes, err == nil, "ε = %v", middle)
 		if passes {
-			below = middle
+			passing = middle
 		} else {
-			above = middle
+			failing = middle
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package enclose
 
 import (
+	"context"
 	"math"
 	"math/big"
 
@@ -18,13 +19,27 @@ type Trajectory struct {
 
 // From returns the trajectory of a start, at time 0.
 func (p *Powers) From(start int) (*Trajectory, error) {
-	n := p.chain.Len()
-	if err := checkStates([]int{start}, n); err != nil {
+	if err := checkStates([]int{start}, p.chain.Len()); err != nil {
 		return nil, err
 	}
+	return p.trajectory(start), nil
+}
+
+func (p *Powers) trajectory(start int) *Trajectory {
+	n := p.chain.Len()
 	j := &Trajectory{powers: p, start: start, now: make([]float64, n), next: make([]float64, n)}
 	j.now[start] = 1
-	return j, nil
+	return j
+}
+
+// loneRow returns one start's row of Pᵗ. That stays in the caches where a panel would not.
+// The result means nothing if the context has ended.
+func (p *Powers) loneRow(ctx context.Context, start int, t int64) *floatRows {
+	j := p.trajectory(start)
+	for j.time < t && ctx.Err() == nil {
+		j.advance()
+	}
+	return j.row()
 }
 
 // TrajectoryCost returns the charge for one step of a [Trajectory]. It belongs to the tariff.
@@ -35,16 +50,23 @@ func (j *Trajectory) Step(m *Meter) error {
 	if err := m.Spend(TrajectoryCost(j.powers.chain)); err != nil {
 		return err
 	}
-	j.powers.stepRow(j.now, j.next)
-	j.now, j.next = j.next, j.now
-	j.time++
+	j.advance()
 	return nil
 }
 
+func (j *Trajectory) advance() {
+	j.powers.stepRow(j.now, j.next)
+	j.now, j.next = j.next, j.now
+	j.time++
+}
+
 // Distance encloses the present distance from the target of the [Powers].
-func (j *Trajectory) Distance() Interval {
+func (j *Trajectory) Distance() Interval { return j.row().Distance(0) }
+
+// row returns the present law, which the next steps overwrite.
+func (j *Trajectory) row() *floatRows {
 	roundings := float64(j.time) * j.powers.stepRoundings()
-	return (&floatRows{j.powers.powersBase, j.now, roundings}).Distance(0)
+	return &floatRows{j.powers.powersBase, j.now, roundings}
 }
 
 // Exceeds is [Powers.Exceeds] for this start alone. It steps on to the time t if that is the cheapest way there.
